@@ -1,0 +1,95 @@
+// Bundles each process into one file under dist/: one file loads several times faster than a tree of modules.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+
+/** Parts that the command loads only when asked for. @type {Record<string, string>} */
+const LAZY = { mcp: "mcp/server", doctor: "doctor/doctor", demo: "demo/demo" };
+/** @type {Set<string>} */
+const bundledPackages = new Set();
+
+/** @param {import("esbuild").BuildOptions} options */
+async function bundle(options) {
+  const result = await build({
+    absWorkingDir: root,
+    bundle: true,
+    metafile: true,
+    legalComments: "none",
+    logLevel: "warning",
+    ...options,
+  });
+  for (const input of Object.keys(result.metafile?.inputs ?? {})) {
+    const folder = /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0];
+    if (folder) bundledPackages.add(folder);
+  }
+  return result.outputFiles?.[0]?.text ?? "";
+}
+
+/** @param {string} name @param {import("esbuild").BuildOptions} options */
+function pageScript(name, options = {}) {
+  return bundle({
+    entryPoints: [`src/injected/${name}.ts`],
+    format: "iife",
+    target: "chrome120",
+    minify: true,
+    write: false,
+    ...options,
+  });
+}
+
+/** @type {import("esbuild").Plugin} */
+const lazyParts = {
+  name: "lazy-parts",
+  setup(plugin) {
+    plugin.onResolve({ filter: /^\.\./ }, ({ kind, path }) => {
+      const part = Object.keys(LAZY).find((name) => path === `../${LAZY[name]}.js`);
+      return kind === "dynamic-import" && part ? { path: `./${part}.cjs`, external: true } : undefined;
+    });
+  },
+};
+
+const [engine, hook] = await Promise.all([pageScript("engine", { globalName: "exported" }), pageScript("page-hook")]);
+
+/** @type {import("esbuild").BuildOptions} */
+const forNode = {
+  platform: "node",
+  target: "node20",
+  format: "cjs",
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  supported: { "dynamic-import": false },
+  define: {
+    TABWARDEN_VERSION: JSON.stringify(version),
+    INJECTED_ENGINE: JSON.stringify(engine),
+    INJECTED_PAGE_HOOK: JSON.stringify(hook),
+  },
+  plugins: [lazyParts],
+};
+
+const processes = { cli: "cli/main", daemon: "daemon/main", browsers: "browser/find", ...LAZY };
+mkdirSync(join(root, "dist"), { recursive: true });
+await bundle({
+  ...forNode,
+  entryPoints: Object.entries(processes).map(([out, source]) => ({ out, in: `src/${source}.ts` })),
+});
+
+const catalog = { exports: /** @type {typeof import("../src/tools/manifest.js")} */ ({}) };
+const catalogCode = await bundle({ ...forNode, entryPoints: ["src/tools/manifest.ts"], write: false });
+new Function("module", "require", catalogCode)(catalog, createRequire(import.meta.url));
+writeFileSync(join(root, "dist", "manifest.json"), JSON.stringify(catalog.exports.buildManifest()));
+writeFileSync(join(root, "dist", "tools.md"), catalog.exports.buildReference());
+
+const licences = [...bundledPackages].sort().map((folder) => {
+  const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
+  const { name, license } = JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
+  return `${name} (${license})\n\n${file ? readFileSync(join(root, folder, file), "utf8") : ""}`;
+});
+writeFileSync(join(root, "dist", "THIRD-PARTY-LICENSES.txt"), licences.join(`\n${"-".repeat(80)}\n`));

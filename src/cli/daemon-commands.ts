@@ -1,0 +1,99 @@
+import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Command } from "commander";
+import { ignore } from "../core/deadline.js";
+import { tail } from "../core/text.js";
+import { Home } from "../store/home.js";
+import { Link } from "../wire/link.js";
+import type { DaemonStatus } from "../wire/messages.js";
+import { connectOrStart } from "../wire/start-daemon.js";
+import type { AgentOptions } from "./agent-options.js";
+
+export async function askStatus(home: Home): Promise<DaemonStatus | undefined> {
+  const link = await Link.connect(home);
+  return link?.request("status", null).finally(() => link.close());
+}
+
+function printStatus(command: Command, home: Home, status: DaemonStatus | undefined): void {
+  const { json, profile = "default" } = command.optsWithGlobals<AgentOptions & { json?: boolean }>();
+  const { browsers = [], tabs = [] } = status ?? {};
+  if (json) {
+    const named = command.optsWithGlobals<AgentOptions>().profile !== undefined;
+    const browser = browsers.find((running) => running.profile === profile) ??
+      (named ? undefined : browsers[0]) ?? { pid: null };
+    console.log(
+      JSON.stringify({
+        home: home.path,
+        daemon: { pid: status?.pid ?? null, version: status?.version ?? null },
+        browser,
+        browsers,
+        tabs,
+      }),
+    );
+    return;
+  }
+  const lines = [
+    `home     ${home.path}`,
+    `daemon   ${status ? `process ${status.pid}, version ${status.version}` : "not running"}`,
+    ...browsers.map(
+      ({ profile: name, pid, product, mode }) => `browser  process ${pid}, ${product}, ${mode}, profile ${name}`,
+    ),
+    ...(browsers.length === 0 ? ["browser  not running"] : []),
+    ...tabs.map(({ id, agent, url }) => `tab      ${id} ${url} (${tail(agent)})`),
+  ];
+  console.log(lines.join("\n"));
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    // In a container without an init process, one that has exited stays listed as a zombie.
+    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+}
+
+/** Whether there was a daemon. Returns once it and its browsers are gone. */
+export async function stopDaemon(home: Home): Promise<boolean> {
+  const link = await Link.connect(home);
+  if (!link) return false;
+  const status = await link.request("status", null).catch(ignore);
+  await link.request("stop", null).catch(ignore);
+  await link.closed;
+  for (let waited = 0; status && isRunning(status.pid) && waited < 2000; waited += 10) await sleep(10);
+  return true;
+}
+
+export function addDaemonCommands(program: Command): void {
+  program
+    .command("start")
+    .description("start the daemon and its browser now; any call also starts them")
+    .option("--json", "print the status as JSON")
+    .action(async (_options: unknown, command: Command) => {
+      const home = new Home();
+      const link = await connectOrStart(home);
+      try {
+        await link.request("launch", { profile: command.optsWithGlobals<AgentOptions>().profile ?? "default" });
+        printStatus(command, home, await link.request("status", null));
+      } finally {
+        link.close();
+      }
+    });
+  program
+    .command("stop")
+    .description("close all tabs, the browsers and the daemon; logins are kept")
+    .option("--json", "print {stopped}")
+    .action(async ({ json }: { json?: boolean }) => {
+      const stopped = await stopDaemon(new Home());
+      console.log(json ? JSON.stringify({ stopped }) : stopped ? "stopped" : "not running");
+    });
+  program
+    .command("status")
+    .description("show the daemon, its browsers and their tabs; starts nothing")
+    .option("--json", "print JSON")
+    .action(async (_options: unknown, command: Command) => {
+      const home = new Home();
+      printStatus(command, home, await askStatus(home));
+    });
+}

@@ -1,0 +1,57 @@
+import { Command, CommanderError } from "commander";
+import { describeError } from "../core/errors.js";
+import { VERSION } from "../core/version.js";
+import { readManifest } from "../wire/manifest.js";
+import { identityOf, withAgentOptions } from "./agent-options.js";
+import { addDaemonCommands } from "./daemon-commands.js";
+import { addCallCommand, addShortForm } from "./tool-commands.js";
+
+const WRONG_USE = 2;
+
+const program = withAgentOptions(new Command("tabwarden"))
+  .description("One real browser that several AI agents and a person share safely.")
+  .version(VERSION)
+  .configureHelp({ showGlobalOptions: true })
+  .addHelpText("after", "\nExit status: 0 done, 1 failed, 2 wrong use, 3 pending.")
+  .exitOverride()
+  .commandsGroup("Commands:");
+
+program
+  .command("mcp")
+  .description("serve the tools to an MCP client on stdio")
+  .action(async (_options: unknown, command: Command) => {
+    // Unnamed connections are distinct agents.
+    const identity = identityOf(command, `mcp-${Math.random().toString(36).slice(2, 10)}`, false);
+    (await import("../mcp/server.js")).serveMcp(identity);
+  });
+addCallCommand(program);
+addDaemonCommands(program);
+program
+  .command("doctor")
+  .description("check the set-up, and say how to mend what is wrong")
+  .option("--json", "print {ok, checks}")
+  .action(async ({ json = false }: { json?: boolean }) => {
+    process.exitCode = (await (await import("../doctor/doctor.js")).runDoctor(json)) ? 0 : 1;
+  });
+program
+  .command("demo")
+  .description("watch several scripted agents work at once on a bundled site, in a throwaway home")
+  .option("--json", "print {ok, agents, checks}")
+  .action(async ({ json = false }: { json?: boolean }) => {
+    process.exitCode = (await (await import("../demo/demo.js")).runDemo(json)) ? 0 : 1;
+  });
+
+program.commandsGroup("Tools, as the agent named by --agent (default: cli):");
+for (const tool of readManifest().tools) addShortForm(program, tool);
+
+// A reader that has seen enough, such as `head`, is no error.
+process.stdout.on("error", () => process.exit());
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_USE;
+    return;
+  }
+  console.error(describeError(error));
+  process.exitCode = 1;
+});

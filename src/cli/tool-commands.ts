@@ -1,0 +1,118 @@
+// `call`, and a short form for each tool of the manifest.
+import { type Command, Option } from "commander";
+import { messageOf } from "../core/errors.js";
+import { Home } from "../store/home.js";
+import { DaemonClient } from "../wire/client.js";
+import type { ManifestTool, PropertySchema } from "../wire/manifest.js";
+import type { CallResult } from "../wire/messages.js";
+import { identityOf } from "./agent-options.js";
+
+type Input = Record<string, unknown>;
+
+function exitStatus({ status, misuse }: CallResult): number {
+  return status === "ok" ? 0 : status === "pending" ? 3 : misuse ? 2 : 1;
+}
+
+async function callTool(command: Command, tool: string, input: Input): Promise<void> {
+  const { tab, json } = command.opts<{ tab?: string; json?: boolean }>();
+  const client = new DaemonClient(new Home(), identityOf(command, "cli", true));
+  const result = await client.call(tool, tab === undefined ? input : { ...input, tab });
+  client.close();
+  const { text, status, image } = result;
+  const unseen = image
+    ? "\nnote: a shell cannot show an inline image; pass --json for its data, or leave inline out for a file"
+    : "";
+  process.stdout.write(
+    json ? `${JSON.stringify({ status, isError: status === "error", text, image })}\n` : `${text}${unseen}\n`,
+  );
+  process.exitCode = exitStatus(result);
+}
+
+function withCallOptions(command: Command): Command {
+  return command
+    .option("--tab <id>", "the tab to use (default: your current one)")
+    .option("--json", "print {status, isError, text}");
+}
+
+async function readStdin(): Promise<string> {
+  let text = "";
+  for await (const chunk of process.stdin.setEncoding("utf8")) text += chunk;
+  return text;
+}
+
+export function addCallCommand(program: Command): void {
+  withCallOptions(program.command("call"))
+    .description("call a tool with its arguments as JSON")
+    .argument("<tool>", "such as browser_navigate")
+    .argument("[json]", "the arguments, or - to read them from standard input", "{}")
+    .action(async (tool: string, json: string, _options: unknown, command: Command) => {
+      let input: unknown;
+      try {
+        input = JSON.parse((json === "-" ? await readStdin() : json).trim());
+      } catch (error) {
+        command.error(
+          `bad_input: the arguments are not JSON (${messageOf(error)}). Nothing was done. Pass them like '{"url":"example.com"}'.`,
+        );
+      }
+      if (typeof input !== "object" || input === null || Array.isArray(input))
+        command.error("bad_input: the arguments must be a JSON object. Nothing was done.");
+      await callTool(command, tool, input as Input);
+    });
+}
+
+function isWordList({ type, items }: PropertySchema): boolean {
+  return type === "array" && items?.type === "string";
+}
+
+function help(property: PropertySchema): string {
+  const values = (property.enum ?? property.anyOf?.[0]?.enum)?.join(", ");
+  const json = property.type === "object" || property.items?.type === "object" ? "as JSON" : undefined;
+  return [property.description, values, json].filter(Boolean).join(": ");
+}
+
+function optionFor(key: string, property: PropertySchema): Option {
+  const flag = `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`).replaceAll("_", "-")}`;
+  return new Option(
+    property.type === "boolean" ? flag : `${flag} <value${isWordList(property) ? "..." : ""}>`,
+    help(property),
+  );
+}
+
+/** The values given by position. Too few of them go to the required arguments first, as in `type TEXT`. */
+function byPosition(keys: string[], required: string[], values: unknown[]): Input {
+  const given = values.filter((value) => value !== undefined && !(Array.isArray(value) && value.length === 0));
+  const takers =
+    given.length < keys.length && given.length === keys.filter((key) => required.includes(key)).length
+      ? keys.filter((key) => required.includes(key))
+      : keys;
+  return Object.fromEntries(given.map((value, index) => [takers[index], value]));
+}
+
+export function addShortForm(program: Command, { name, description, inputSchema, cli }: ManifestTool): void {
+  const { properties, required = [] } = inputSchema;
+  const [short = name, ...aliases] = cli.names;
+  const command = program
+    .command(short)
+    .aliases(aliases)
+    .description(description)
+    .summary(description.split(/[.:;] /)[0]?.replace(/\.$/, "") ?? "");
+  for (const key of cli.positionals)
+    command.argument(`[${key}${isWordList(properties[key] ?? {}) ? "..." : ""}]`, help(properties[key] ?? {}));
+  const options = Object.entries(properties)
+    .filter(([key]) => key !== "tab" && key !== "agent" && key !== "profile")
+    .map(([key, property]) => ({ key, option: optionFor(key, property).hideHelp(cli.positionals.includes(key)) }));
+  for (const { option } of options) command.addOption(option);
+  withCallOptions(command).action(() => {
+    const flags = options
+      .map(({ key, option }) => [key, command.getOptionValue(option.attributeName())])
+      .filter(([, value]) => value !== undefined);
+    const input: Input = {
+      ...byPosition(cli.positionals, required, command.processedArgs),
+      ...Object.fromEntries(flags),
+    };
+    // `tabs close t3` reads better than `tabs close --tab t3`.
+    if (input.action !== undefined && input.action !== "new" && input.url !== undefined)
+      return callTool(command, name, { ...input, tab: input.url, url: undefined });
+    return callTool(command, name, input);
+  });
+}

@@ -1,0 +1,62 @@
+// Control characters, line separators and the bidirectional overrides: each can disguise a line in a terminal.
+const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+function escapeCharacter(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+function defuse(text: string): string {
+  return text.replaceAll("[ref=", "[ref\\u003d");
+}
+
+/** Page text as a JSON string on one line, in which nothing can pass for a ref. */
+export function quote(text: string): string {
+  return defuse(JSON.stringify(text.toWellFormed()).replace(UNPRINTABLE, escapeCharacter));
+}
+
+/** Page text at the end of a line: bare where that is unmistakable, else quoted. */
+export function tail(text: string): string {
+  const ambiguous = /^["\s]|^[-+~] |\s$|\[ref=/.test(text) || text.search(UNPRINTABLE) >= 0 || text === "";
+  return ambiguous ? quote(text) : text.toWellFormed();
+}
+
+const RESULT_LINE = /^\s*(?:[a-z_]+:(?:\s|$)|pending r\d|t\d+ \S+:|[+~-] +- |- [a-z]+ ")/;
+
+/** A line of a longer page text, such as Markdown. One shaped like a line of a result gets a leading backslash. */
+export function proseLine(line: string): string {
+  const printable = line
+    .toWellFormed()
+    .replace(UNPRINTABLE, (found) => (found === "\t" ? found : escapeCharacter(found)));
+  return defuse(RESULT_LINE.test(printable) ? `\\${printable}` : printable);
+}
+
+export function proseLines(text: string): string[] {
+  return text.split(/\r?\n/).map(proseLine);
+}
+
+export function squash(text: string): string {
+  return text
+    .replace(/[\u200b\u00ad]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
+}
+
+export function clip(text: string, length: number): string {
+  return text.length <= length
+    ? text
+    : `${text
+        .slice(0, length)
+        .toWellFormed()
+        .replace(/\ufffd$/, "")}…`;
+}
+
+/** Like `clip`, saying how long the whole is. */
+export function excerpt(text: string, length: number): string {
+  return text.length <= length ? text : `${clip(text, length)} (${text.length} characters)`;
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export const MASK = "•••";

@@ -1,0 +1,65 @@
+// From a tool's report, or its failure, to the text that the agent gets.
+import { ProtocolError, SessionClosed } from "../cdp/connection.js";
+import { Failure, messageOf } from "../core/errors.js";
+import { clip, count, tail } from "../core/text.js";
+import { EngineRefusal } from "../page/document.js";
+import type { ToolReport } from "../tools/define.js";
+import { Misuse } from "../tools/parse.js";
+import type { CallResult } from "../wire/messages.js";
+import type { Envelope } from "./call.js";
+
+type Lines = AsyncIterable<string> | Iterable<string>;
+
+async function* redacted({ task }: Envelope, ...parts: Lines[]): AsyncGenerator<string> {
+  for (const part of parts) for await (const line of part) yield task.redactor.apply(line).toWellFormed();
+}
+
+function asides({ task, since }: Envelope): string[] {
+  return [...task.takeNotices(), ...(since.length > 0 ? ["since:", ...since.map((line) => `  ${line}`)] : [])];
+}
+
+function firstPage(call: Envelope, lines: AsyncIterable<string>): Promise<string> {
+  const tool = call.name.endsWith("read") ? "browser_read" : "browser_snapshot";
+  return call.task.pager.first(lines, {
+    heading: call.tab?.heading,
+    call: (cursor) => `${tool} ${JSON.stringify({ cursor, agent: call.subagent })}`,
+  });
+}
+
+async function saved(call: Envelope, name: string, body: Lines): Promise<string[]> {
+  let text = "";
+  for await (const line of redacted(call, body)) text += `${line}\n`;
+  return [`saved: ${await call.caller.files.save(name, "", text)} (${count(Buffer.byteLength(text), "byte")})`];
+}
+
+export async function success(call: Envelope, { lines, body = [], saveAs, image }: ToolReport): Promise<CallResult> {
+  const rest = saveAs === undefined ? body : await saved(call, saveAs, body);
+  const text = await firstPage(call, redacted(call, call.tab ? [call.tab.heading] : [], lines, asides(call), rest));
+  return {
+    status: "ok",
+    text,
+    ...(image && { image: { data: image.data.toString("base64"), mimeType: image.mimeType } }),
+  };
+}
+
+function toFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  if (error instanceof EngineRefusal)
+    return new Failure(error.refused.code, `${error.message}. Take a new browser_snapshot and go on from it.`);
+  const next = "The call may have been carried out in part; check with browser_snapshot before repeating it.";
+  if (error instanceof SessionClosed)
+    return new Failure("crash", `the tab or the browser went away during this call. ${next}`);
+  if (!(error instanceof ProtocolError)) console.error(error);
+  return new Failure("error", `${tail(clip(messageOf(error).split("\n")[0] ?? "", 300))}. ${next}`);
+}
+
+export async function failure(call: Envelope, error: unknown): Promise<CallResult> {
+  const { code, message, details } = toFailure(error);
+  const where = call.tab?.page ? [call.tab.heading] : [];
+  const text = await firstPage(call, redacted(call, [`${code}: ${message}`], details, where, asides(call)));
+  return { status: "error", text, ...(error instanceof Misuse && { misuse: true }) };
+}
+
+export function outcomeOf({ status, text }: CallResult): string {
+  return status === "error" ? text.slice(0, text.indexOf(":")) : status;
+}

@@ -1,0 +1,3 @@
+export async function runDemo(_json: boolean): Promise<boolean> {
+  throw new Error("not built yet");
+}

@@ -1,0 +1,132 @@
+// The engine's entry: all that the daemon can ask of a document. It runs in an isolated world.
+import "./world.js";
+import { becomeQuiet, currentPeriod } from "./activity.js";
+import { withNameCache } from "./aria.js";
+import { isVisible } from "./dom.js";
+import {
+  announce,
+  beginTyping,
+  chooseOptions,
+  fileInputs,
+  kindOf,
+  readField,
+  setPreset,
+  type TypingOptions,
+} from "./fields.js";
+import { find, matchingNodes, type Pattern, scrollToMatch } from "./find.js";
+import { intoFrame, outOfFrame, reachThroughFrame } from "./frame-geometry.js";
+import { disarm, takesDrop, watchDrag } from "./guard.js";
+import { heldElement, heldOrGone } from "./handles.js";
+import { continueListing, type ListingOptions, newlyInView, rememberView, startListing } from "./listings.js";
+import { byFocus, byId, byPoint, search, suggest } from "./locate.js";
+import { markdownOf } from "./markdown.js";
+import { currentTree, observe, walk } from "./observation.js";
+import type { Answer, Box, Point, Purpose } from "./protocol.js";
+import { firstPaint, type ReachOptions, reach } from "./reach.js";
+import { Refusal } from "./refusal.js";
+import { type Gesture, noteFrame, noteListener } from "./registry.js";
+import { finishScroll, scrollerFor, scrollState, wheelPoint } from "./scrolling.js";
+import { nextFrame } from "./waits.js";
+import { revealClosedRoot } from "./world.js";
+
+function optional(handle: number | null): Element | undefined {
+  return handle === null ? undefined : heldElement(handle);
+}
+
+function showText(text: string, scroll: boolean): boolean {
+  const [match] = matchingNodes(walk(), { text });
+  if (match && scroll) scrollToMatch(match);
+  return match !== undefined;
+}
+
+function boxOf(element: Element): Box {
+  if (!isVisible(element)) throw new Refusal("not_actionable", "it is not visible");
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x, y, width, height };
+}
+
+const methods = {
+  observe,
+  becomeQuiet,
+  stirred: () => currentPeriod().stirs > 0,
+  firstPaint,
+  nextFrame,
+  disarm,
+  watchDrag,
+  takesDrop,
+
+  list: (handle: number | null, options: ListingOptions) =>
+    withNameCache(() => startListing(optional(handle), options)),
+  listMore: (id: number) => withNameCache(() => continueListing(id)),
+  find: (pattern: Pattern, limit: number) => withNameCache(() => find(currentTree(), pattern, limit)),
+  markdown: (handle: number | null) => markdownOf(optional(handle)),
+  showText,
+  rememberView,
+  newlyInView,
+
+  byId,
+  byPoint,
+  byFocus,
+  search: (target: string, purpose: Purpose) => withNameCache(() => search(target, purpose)),
+  suggest,
+
+  reach: (handle: number, options: ReachOptions) => reach(heldElement(handle), options),
+  center: (handle: number) =>
+    heldElement(handle).scrollIntoView({ block: "center", inline: "center", behavior: "instant" }),
+  box: (handle: number) => boxOf(heldElement(handle)),
+  viewport: () => ({ width: innerWidth, height: innerHeight, pixelRatio: devicePixelRatio }),
+  reachThroughFrame,
+  outOfFrame,
+  intoFrame,
+
+  kindOf: (handle: number) => kindOf(heldElement(handle)),
+  beginTyping: (handle: number, text: string, options: TypingOptions) =>
+    beginTyping(heldElement(handle), text, options),
+  setPreset: (handle: number, value: string) => setPreset(heldElement(handle), value),
+  chooseOptions: (handle: number, values: string[]) => chooseOptions(heldElement(handle), values),
+  announce: (handle: number) => announce(heldElement(handle)),
+  fileInputs: (handle: number | null) => fileInputs(optional(handle)),
+  readField(handle: number) {
+    const element = heldOrGone(handle);
+    return element ? { ...readField(element), present: element.isConnected } : null;
+  },
+
+  scroller: (handle: number | null) => scrollerFor(optional(handle)),
+  scrollState: (handle: number) => scrollState(heldElement(handle)),
+  wheelPoint: (handle: number) => wheelPoint(heldElement(handle)),
+  finishScroll: (handle: number, from: Point, by: Point, wheeled: boolean) =>
+    finishScroll(heldElement(handle), from, by, wheeled),
+};
+
+export type Methods = typeof methods;
+
+export type Fact = { frame: string } | { gesture: Gesture } | { closedRoot: true };
+
+async function answer(method: keyof Methods, args: unknown[]): Promise<Answer<unknown>> {
+  try {
+    return { value: await (methods[method] as (...passed: unknown[]) => unknown)(...args) };
+  } catch (error) {
+    if (error instanceof Refusal) return { refused: error.refused };
+    throw error;
+  }
+}
+
+/** JSON text crosses the protocol several times faster than objects do. */
+export async function call(method: keyof Methods, args: string): Promise<string> {
+  return JSON.stringify(await answer(method, JSON.parse(args)));
+}
+
+/** Takes facts about nodes, which the protocol passes as objects. */
+export function learn(facts: Fact[], ...nodes: unknown[]): void {
+  facts.forEach((fact, index) => {
+    const node = nodes[index];
+    if ("closedRoot" in fact) {
+      if (node instanceof ShadowRoot) revealClosedRoot(node);
+    } else if (node instanceof Element) {
+      if ("frame" in fact) noteFrame(node, fact.frame);
+      else noteListener(node, fact.gesture);
+    }
+  });
+}
+
+export { heldElement as element };

@@ -1,0 +1,25 @@
+// Elements held between the steps of one call.
+import { setBounded } from "../core/bounded.js";
+import { lineOf, standaloneLine } from "./lines.js";
+import type { Held } from "./protocol.js";
+import { Refusal } from "./refusal.js";
+import type { TreeNode } from "./tree.js";
+
+const held = new Map<number, WeakRef<Element>>();
+let lastHandle = 0;
+
+export function hold(node: TreeNode, { amongOthers = false, element = node.source as Element } = {}): Held {
+  setBounded(held, ++lastHandle, new WeakRef(element), 500);
+  return { handle: lastHandle, line: amongOthers ? standaloneLine(node, true) : lineOf(node, 0, true) };
+}
+
+/** The element, even if it has left the page since. */
+export function heldOrGone(handle: number): Element | undefined {
+  return held.get(handle)?.deref();
+}
+
+export function heldElement(handle: number): Element {
+  const element = heldOrGone(handle);
+  if (!element?.isConnected) throw new Refusal("stale_ref", "the target left the page during the call");
+  return element;
+}

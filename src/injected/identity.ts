@@ -1,0 +1,42 @@
+// The numbers behind refs. An element keeps its number for as long as it stands for the same thing.
+import { setBounded } from "../core/bounded.js";
+import { type RowKey, rowKeysOf, stillInRows } from "./rows.js";
+
+export interface Identity {
+  id: number;
+  element: WeakRef<Element>;
+  /** The role and name that the agent last saw. */
+  role: string;
+  name: string;
+  rows: RowKey[];
+}
+
+const MAX_IDENTITIES = 100_000;
+
+const byElement = new WeakMap<Element, Identity>();
+const byId = new Map<number, Identity>();
+let lastId = 0;
+
+export function identify(element: Element, role: string, name: string): number {
+  let identity = byElement.get(element);
+  if (!identity || isReused(element)) {
+    identity = { id: ++lastId, element: new WeakRef(element), role, name, rows: rowKeysOf(element) };
+    byElement.set(element, identity);
+  }
+  setBounded(byId, identity.id, Object.assign(identity, { role, name }), MAX_IDENTITIES);
+  return identity.id;
+}
+
+export function identityOf(element: Element): Identity | undefined {
+  return byElement.get(element);
+}
+
+export function identityById(id: number): Identity | undefined {
+  return byId.get(id);
+}
+
+/** Whether an element that has a number now stands for another row. */
+export function isReused(element: Element): boolean {
+  const identity = byElement.get(element);
+  return identity !== undefined && !stillInRows(element, identity.rows);
+}

@@ -1,0 +1,126 @@
+// What the engine inside a document and the daemon say to each other. Only types live here.
+import type { ErrorCode } from "../core/errors.js";
+
+export type Mark = "+" | "~" | "-";
+
+/** One snapshot line, before the daemon gives it a ref and escapes it. */
+export interface Line {
+  depth: number;
+  role: string;
+  name?: string;
+  states?: string[];
+  /** The element's number within its document. */
+  id?: number;
+  value?: string;
+  /** The frame that this `iframe` line holds. */
+  frame?: string;
+  /** Lines nested in it follow. */
+  parent?: true;
+  mark?: Mark;
+}
+
+/** Words of our own between the lines, never page text. */
+export interface Remark {
+  remark: string;
+}
+
+export type Entry = Line | Remark;
+
+/** A batch of a long listing, with the number that continues it. */
+export interface Batch {
+  entries: Entry[];
+  more?: number;
+}
+
+export interface Refused {
+  code: ErrorCode;
+  message: string;
+  entries: Entry[];
+  /** Whether the obstacle may pass by itself. */
+  transient: boolean;
+}
+
+export type Answer<T> = { value: T } | { refused: Refused };
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+/** What changed in a document since it was last observed. */
+export interface Observation {
+  url: string;
+  title: string;
+  /** Never observed before, so there is nothing to compare with. */
+  first: boolean;
+  changes: Entry[];
+  /** Whether the changes come from the page's own background activity alone. */
+  ambient: boolean;
+  /** What the snapshot cannot show: restyled elements, refused permissions, failed validation. */
+  remarks: string[];
+  unseenChange: boolean;
+  scrolled: boolean;
+  /** The newly focused element. */
+  focus?: Line;
+  /** About how many bytes the document's lines take. */
+  size: number;
+  frames: string[];
+  passwords: string[];
+}
+
+/** The document needs facts that only the protocol has, before it can be observed. */
+export interface ProbeNeeded {
+  /** `knownClosedRoots` is given when there may be more of them than that. */
+  probe: { knownClosedRoots?: number };
+}
+
+/** An element that the engine holds for the length of a call. */
+export interface Held {
+  handle: number;
+  line: Line;
+}
+
+/** How an element matched a target, the best way first. */
+export type Rank = 0 | 1 | 2 | 3 | 4;
+
+export interface Matches {
+  rank: Rank;
+  total: number;
+  found: Held[];
+}
+
+/** What a target is wanted for. It settles a tie between a control and a heading of the same name. */
+export type Purpose = "point" | "fill" | "upload" | "read";
+
+export type ControlKind = "text" | "preset" | "select" | "toggle" | "other";
+
+export interface FieldState {
+  value: string;
+  secret: boolean;
+  maxLength?: number;
+}
+
+export interface ScrollState {
+  position: Point;
+  range: Point;
+  viewport: Point;
+}
+
+/** Who runs at the moment in the page's world. */
+export type Cause = "input" | "action" | "background" | "unknown";
+
+export type HookCommand = "status" | "begin" | "end";
+
+export interface HookStatus {
+  cause: Cause;
+  /** Short one-shot timers and animation frames that the action set off, and that have not run yet. */
+  pending: number;
+  closedRoots: number;
+  /** Permissions that the page asked for. Given once, on `begin` or `end`. */
+  prompts: string[];
+}

@@ -1,0 +1,102 @@
+// Screenshots and PDFs.
+import { Failure } from "../core/errors.js";
+import type { Box, Point } from "../injected/protocol.js";
+import { attempt, type Target } from "./locate.js";
+import { outwards } from "./pointer.js";
+import type { Visit } from "./visit.js";
+
+export type ImageType = "png" | "jpeg" | "webp";
+
+export interface ShotOptions {
+  type: ImageType;
+  fullPage: boolean;
+  /** Scale the picture down to this many pixels a side. */
+  maxSide?: number | undefined;
+}
+
+export interface Shot {
+  data: Buffer;
+  width: number;
+  height: number;
+  /** Image pixels per CSS pixel. */
+  scale: number;
+}
+
+const MAX_PIXELS = 100_000_000;
+const FORMAT_MAX_SIDE: Record<ImageType, number> = { png: 65_000, jpeg: 65_000, webp: 16_000 };
+
+/** The target's bounds in the tab's viewport. */
+async function boundsOf(visit: Visit, target: Target): Promise<Box> {
+  const { document, handle } = target;
+  const { x, y, width, height } = await attempt(visit, `${target.mention} cannot be pictured`, async () => {
+    await visit.ask(document, "center", handle);
+    await visit.ask(document, "nextFrame");
+    return visit.ask(document, "box", handle);
+  });
+  let corners: Point[] = [x, x + width].flatMap((cornerX) =>
+    [y, y + height].map((cornerY) => ({ x: cornerX, y: cornerY })),
+  );
+  const chain = outwards(document);
+  for (const [index, parent] of chain.slice(1).entries()) {
+    corners = await Promise.all(
+      corners.map((corner) => visit.ask(parent, "outOfFrame", chain[index]?.frame.id ?? "", corner)),
+    );
+  }
+  const [xs, ys] = [corners.map((corner) => corner.x), corners.map((corner) => corner.y)];
+  return {
+    x: Math.min(...xs),
+    y: Math.min(...ys),
+    width: Math.max(...xs) - Math.min(...xs),
+    height: Math.max(...ys) - Math.min(...ys),
+  };
+}
+
+export async function screenshot(
+  visit: Visit,
+  target: Target | undefined,
+  { type, fullPage, maxSide }: ShotOptions,
+): Promise<Shot> {
+  const { session } = visit.page;
+  const main = await visit.mainDocument();
+  await visit.ask(main, "firstPaint");
+  const bounds = target && (await boundsOf(visit, target));
+  const { cssContentSize, cssVisualViewport } = await visit.step(() => session.send("Page.getLayoutMetrics"));
+  const { pixelRatio, ...viewport } = await visit.ask(main, "viewport");
+  const inView = bounds ?? { x: 0, y: 0, ...viewport };
+  const area =
+    fullPage && !bounds
+      ? cssContentSize
+      : { ...inView, x: inView.x + cssVisualViewport.pageX, y: inView.y + cssVisualViewport.pageY };
+  const [width, height] = [Math.max(1, Math.round(area.width)), Math.max(1, Math.round(area.height))];
+  const side = Math.min(maxSide ?? Number.POSITIVE_INFINITY, FORMAT_MAX_SIDE[type]);
+  const scale = Math.min(1, side / Math.max(width, height), Math.sqrt(MAX_PIXELS / (width * height)));
+  const fits =
+    inView.x >= 0 && inView.y >= 0 && inView.x + width <= viewport.width && inView.y + height <= viewport.height;
+  visit.waitingFor = "the screenshot";
+  const { data } = await visit.whileBusy(() =>
+    session.send("Page.captureScreenshot", {
+      format: type,
+      ...(type !== "png" && { quality: 80 }),
+      // One image pixel to a CSS pixel, so that a place in the picture serves as an `@x,y` target.
+      clip: { x: area.x, y: area.y, width, height, scale: scale / pixelRatio },
+      captureBeyondViewport: !fits,
+    }),
+  );
+  if (!data)
+    throw new Failure(
+      "unsupported",
+      "the browser could not draw a picture this large. Picture an element, or the viewport.",
+    );
+  return {
+    data: Buffer.from(data, "base64"),
+    width: Math.round(width * scale),
+    height: Math.round(height * scale),
+    scale,
+  };
+}
+
+export async function pdf(visit: Visit): Promise<Buffer> {
+  visit.waitingFor = "the PDF";
+  const { data } = await visit.whileBusy(() => visit.page.session.send("Page.printToPDF", { printBackground: true }));
+  return Buffer.from(data, "base64");
+}

@@ -1,0 +1,122 @@
+// What the browser saw happen, as result lines. Each thing is told once.
+import { LATE, within } from "../core/deadline.js";
+import type { FailureClass } from "../core/errors.js";
+import { clip, quote, squash, tail } from "../core/text.js";
+import { type Exchange, hasEnded, header, responseBody } from "./network.js";
+import type { NewsItem } from "./news.js";
+import type { Page } from "./page.js";
+
+const MAX_REQUESTS = 8;
+const MAX_ERRORS = 5;
+const REPORTED_TYPES = new Set(["Document", "Fetch", "XHR", "Script", "Stylesheet", "EventSource"]);
+
+export function hasFailed({ status = 0, error, canceled }: Exchange): boolean {
+  return status >= 400 || (error !== undefined && !canceled);
+}
+
+export function writes({ method }: Exchange): boolean {
+  return !["GET", "HEAD", "OPTIONS"].includes(method);
+}
+
+export function outcomeOf({ status, error, canceled }: Exchange): string {
+  if (error && !canceled && (status ?? 0) < 400) return `failed (${error})`;
+  return String(status ?? (canceled ? "canceled" : "pending"));
+}
+
+function shortUrl(url: string, pageUrl: string): string {
+  const { origin } = new URL(url);
+  return clip(pageUrl.startsWith(`${origin}/`) ? url.slice(origin.length) : url, 200);
+}
+
+function signInPrompt({ status, responseHeaders }: Exchange): string | undefined {
+  const challenge = header(responseHeaders, status === 407 ? "proxy-authenticate" : "www-authenticate");
+  if (!challenge || (status !== 401 && status !== 407) || !/^(basic|digest|ntlm|negotiate)/i.test(challenge))
+    return undefined;
+  return `an HTTP sign-in prompt, ${quote(clip(challenge.split(",")[0] ?? "", 100))}, was dismissed`;
+}
+
+async function requestLine(exchange: Exchange, pageUrl: string): Promise<string> {
+  const prompt = signInPrompt(exchange);
+  const line = `request: ${clip(exchange.method, 20)} ${shortUrl(exchange.url, pageUrl)} ${outcomeOf(exchange)}${prompt ? ` (${prompt})` : ""}`;
+  if ((exchange.status ?? 0) < 400 || !/Fetch|XHR/.test(exchange.type)) return line;
+  const body = await within(responseBody(exchange), 500);
+  const start = body === LATE ? "" : squash(body?.subarray(0, 2000).toString() ?? "");
+  return start ? `${line} ${tail(clip(start, 300))}` : line;
+}
+
+function withOverflow(lines: string[], total: number, tool: string): string[] {
+  return total > lines.length ? [...lines, `… and ${total - lines.length} more; ${tool} has them`] : lines;
+}
+
+export interface Evidence {
+  lines: string[];
+  news: NewsItem[];
+  /** A request that writes was sent. */
+  wrote: boolean;
+}
+
+/**
+ * The failed and writing requests, uncaught errors, downloads and popups that no result has told.
+ * With `actionStart`, only those of that action, its unfinished requests included.
+ */
+export async function takeEvidence(page: Page, actionStart?: number): Promise<Evidence> {
+  const awaited = actionStart === undefined ? [] : page.network.awaited(actionStart);
+  const noteworthy = page.network.exchanges.filter((exchange) => {
+    if (exchange.told === "all" || !REPORTED_TYPES.has(exchange.type)) return false;
+    if (actionStart !== undefined && (exchange.startedAt < actionStart || exchange.background)) return false;
+    if (!hasEnded(exchange)) return awaited.includes(exchange) && exchange.told === undefined;
+    // The failure line already tells of the page's own address.
+    if (exchange === page.network.documentOf(page.navigation.loaderId) && !writes(exchange)) return false;
+    return hasFailed(exchange) || exchange.told === "pending" || (writes(exchange) && !exchange.background);
+  });
+  for (const exchange of noteworthy) exchange.told = hasEnded(exchange) ? "all" : "pending";
+  const shown =
+    noteworthy.length > MAX_REQUESTS
+      ? noteworthy.toSorted((a, b) => Number(hasFailed(b)) - Number(hasFailed(a)))
+      : noteworthy;
+  const requests = await Promise.all(shown.slice(0, MAX_REQUESTS).map((exchange) => requestLine(exchange, page.url)));
+
+  const errors = page.console.messages.filter(
+    ({ uncaught, told, at }) => uncaught && !told && at >= (actionStart ?? 0),
+  );
+  for (const error of errors) error.told = true;
+  const errorLines = [...new Set(errors.map(({ text }) => `uncaught: ${tail(clip(text, 300))}`))];
+
+  const news = page.news.take();
+  const lines = [
+    ...news.map(({ kind, text }) => `${kind}: ${text}`),
+    ...withOverflow(requests, noteworthy.length, "browser_network_requests"),
+    ...withOverflow(errorLines.slice(0, MAX_ERRORS), errorLines.length, "browser_console_messages"),
+  ];
+  return { lines, news, wrote: noteworthy.some(writes) };
+}
+
+export function describeNetError(error: string): string {
+  return /ERR_(CERT|SSL)_/.test(error) ? `${error}, a certificate error that is not bypassed` : error;
+}
+
+const CLASS_BY_STATUS: Record<number, FailureClass | undefined> = {
+  401: "authentication",
+  402: "paywall",
+  403: "permission",
+  407: "authentication",
+  429: "rate_limit",
+};
+
+/** Why the current page is not the one that was asked for, going by its response alone. */
+export function pageFailure({ network, navigation }: Page): { kind: FailureClass; evidence: string } | undefined {
+  const exchange = network.documentOf(navigation.loaderId);
+  const status = exchange?.status ?? 0;
+  if (exchange && status >= 400) {
+    const evidence = [`HTTP ${status}`, signInPrompt(exchange)].filter(Boolean).join("; ");
+    return { kind: CLASS_BY_STATUS[status] ?? "error", evidence };
+  }
+  return navigation.unreachable
+    ? { kind: "network", evidence: describeNetError(exchange?.error ?? "the page did not load") }
+    : undefined;
+}
+
+export function failureLines(page: Page): string[] {
+  const failure = pageFailure(page);
+  return failure ? [`failure: ${failure.kind} (${failure.evidence})`] : [];
+}

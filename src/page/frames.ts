@@ -1,0 +1,118 @@
+import type { Protocol, Session } from "../cdp/connection.js";
+import type { Signal } from "../core/deadline.js";
+import { PageDocument } from "./document.js";
+import { WORLD } from "./scripts.js";
+
+export interface Frame {
+  readonly id: string;
+  parent: Frame | undefined;
+  document: PageDocument | undefined;
+  /** The page's own world, in which `browser_evaluate` runs. */
+  mainWorld: Protocol.Runtime.ExecutionContextDescription | undefined;
+  /** When its current load began. */
+  loadingSince: number | undefined;
+}
+
+/** A tab's frames and their documents. A cross-site frame reports through a session of its own. */
+export class Frames {
+  readonly main: Frame;
+  readonly #frames = new Map<string, Frame>();
+
+  constructor(
+    mainId: string,
+    readonly changed: Signal,
+  ) {
+    this.main = this.#ensure(mainId);
+  }
+
+  get(id: string): Frame | undefined {
+    return this.#frames.get(id);
+  }
+
+  all(): Frame[] {
+    return [...this.#frames.values()];
+  }
+
+  documents(): PageDocument[] {
+    return this.all().flatMap(({ document }) => document ?? []);
+  }
+
+  listen(session: Session): void {
+    session.on("Page.frameAttached", ({ frameId, parentFrameId }) => this.#ensure(frameId, parentFrameId));
+    session.on("Page.frameNavigated", ({ frame }) => this.#dropChildren(this.#ensure(frame.id, frame.parentId)));
+    session.on("Page.frameDetached", ({ frameId, reason }) => reason === "remove" && this.#remove(this.get(frameId)));
+    session.on("Page.frameRequestedNavigation", ({ frameId, disposition, url }) => {
+      if (disposition === "currentTab" && url.startsWith("http")) this.#setLoading(frameId, performance.now());
+    });
+    session.on("Page.frameStartedLoading", ({ frameId }) => this.#setLoading(frameId, performance.now()));
+    session.on("Page.frameStoppedLoading", ({ frameId }) => this.#setLoading(frameId, undefined));
+    session.on("Runtime.executionContextCreated", ({ context }) => this.#onContext(session, context));
+    session.on("Runtime.executionContextDestroyed", ({ executionContextUniqueId }) =>
+      this.#endDocuments(({ context }) => context.uniqueId === executionContextUniqueId),
+    );
+    session.on("Runtime.executionContextsCleared", () => this.endSession(session));
+  }
+
+  endSession(session: Session): void {
+    this.#endDocuments((document) => document.session === session);
+  }
+
+  /** For frames that were there before their session was. */
+  addTree({ frame, childFrames = [] }: Protocol.Page.FrameTree): void {
+    this.#ensure(frame.id, frame.parentId);
+    for (const child of childFrames) this.addTree(child);
+  }
+
+  #onContext(session: Session, context: Protocol.Runtime.ExecutionContextDescription): void {
+    const { frameId, isDefault } = (context.auxData ?? {}) as { frameId?: string; isDefault?: boolean };
+    if (!frameId || (!isDefault && context.name !== WORLD)) return;
+    const frame = this.#ensure(frameId);
+    if (isDefault) {
+      frame.mainWorld = context;
+      return;
+    }
+    frame.document?.end();
+    frame.document = new PageDocument(frame, session, context);
+    this.changed.notify();
+  }
+
+  #ensure(id: string, parentId?: string): Frame {
+    const frame = this.#frames.get(id) ?? {
+      id,
+      parent: undefined,
+      document: undefined,
+      mainWorld: undefined,
+      loadingSince: undefined,
+    };
+    this.#frames.set(id, frame);
+    if (parentId) frame.parent = this.#ensure(parentId);
+    return frame;
+  }
+
+  #setLoading(id: string, since: number | undefined): void {
+    const frame = this.get(id);
+    if (frame) frame.loadingSince = since;
+    this.changed.notify();
+  }
+
+  /** A new document in a frame ends the frames of the old one, which the browser does not always announce. */
+  #dropChildren(parent: Frame): void {
+    for (const frame of this.all()) if (frame.parent === parent) this.#remove(frame);
+  }
+
+  #remove(frame: Frame | undefined): void {
+    if (!frame || frame === this.main) return;
+    this.#frames.delete(frame.id);
+    frame.document?.end();
+    this.#dropChildren(frame);
+    this.changed.notify();
+  }
+
+  #endDocuments(ended: (document: PageDocument) => boolean): void {
+    for (const document of this.documents().filter(ended)) {
+      document.end();
+      document.frame.document = undefined;
+    }
+    this.changed.notify();
+  }
+}

@@ -1,0 +1,96 @@
+// Real input events, sent through the browser.
+import type { Protocol } from "../cdp/connection.js";
+import { LATE, within } from "../core/deadline.js";
+import type { Point } from "../injected/protocol.js";
+import { type Key, keyNamed, MAC_COMMANDS, MODIFIER_BITS } from "./keys.js";
+import { unresponsive, type Visit } from "./visit.js";
+
+export type Button = "left" | "right" | "middle";
+
+/** The visit's heartbeat watches the main frame; this catches input stuck in a cross-site frame. */
+const UNACKNOWLEDGED_MS = 8500;
+const BUTTON_BITS: Record<Button, number> = { left: 1, right: 2, middle: 4 };
+
+/** Sends events back to back, and waits until the page has handled them all. */
+export async function dispatch(visit: Visit, send: () => Promise<unknown>[]): Promise<void> {
+  const handled = visit.step(() => Promise.all(send()));
+  while ((await within(handled, UNACKNOWLEDGED_MS)) === LATE) {
+    if (visit.page.navigation.destination) continue;
+    visit.deadline.abort(unresponsive());
+  }
+}
+
+export function mouse(visit: Visit, event: Protocol.Input.DispatchMouseEventRequest): Promise<unknown> {
+  return visit.page.session.send("Input.dispatchMouseEvent", event);
+}
+
+function modifiersOf(keys: readonly Key[]): number {
+  return keys.reduce((bits, { key }) => bits | (MODIFIER_BITS[key] ?? 0), 0);
+}
+
+function keyEvent(visit: Visit, direction: "down" | "up", pressed: Key, modifiers: number): Promise<unknown> {
+  const { key, code, keyCode, text, location = 0 } = (modifiers & 8 && pressed.shifted) || pressed;
+  const types = direction === "down" && text !== undefined && (modifiers & ~8) === 0;
+  const command =
+    direction === "down" && process.platform === "darwin" ? MAC_COMMANDS[`${modifiers}${code}`] : undefined;
+  return visit.page.session.send("Input.dispatchKeyEvent", {
+    type: direction === "up" ? "keyUp" : types ? "keyDown" : "rawKeyDown",
+    key,
+    code,
+    windowsVirtualKeyCode: keyCode,
+    location,
+    modifiers,
+    ...(types && { text, unmodifiedText: text }),
+    ...(command && { commands: [command] }),
+  });
+}
+
+/** Holds keys down, in order, around some other input. */
+function holding(
+  visit: Visit,
+  keys: readonly Key[],
+  between: (modifiers: number) => Promise<unknown>[],
+): Promise<unknown>[] {
+  const down = keys.map((key, index) => keyEvent(visit, "down", key, modifiersOf(keys.slice(0, index + 1))));
+  const inner = between(modifiersOf(keys));
+  const up = keys.toReversed().map((key, index) => keyEvent(visit, "up", key, modifiersOf(keys.slice(0, -index - 1))));
+  return [...down, ...inner, ...up];
+}
+
+export function pressKeys(visit: Visit, keys: readonly Key[]): Promise<void> {
+  return dispatch(visit, () => holding(visit, keys, () => []));
+}
+
+export function insertText(visit: Visit, text: string): Promise<void> {
+  return dispatch(visit, () => [visit.page.session.send("Input.insertText", { text })]);
+}
+
+export async function typeKeys(visit: Visit, text: string): Promise<void> {
+  for (const character of text) {
+    const key = keyNamed(character);
+    await (key.code ? pressKeys(visit, [key]) : insertText(visit, character));
+  }
+}
+
+export interface ClickOptions {
+  button?: Button | undefined;
+  doubleClick?: boolean | undefined;
+  modifiers?: readonly string[] | undefined;
+}
+
+export function clickAt(
+  visit: Visit,
+  { x, y }: Point,
+  { button = "left", doubleClick, modifiers = [] }: ClickOptions,
+): Promise<void> {
+  return dispatch(visit, () =>
+    holding(visit, modifiers.map(keyNamed), (bits) => {
+      const at = { x, y, modifiers: bits };
+      const presses = (doubleClick ? [1, 2] : [1]).map((clickCount) => () => [
+        mouse(visit, { type: "mousePressed", ...at, button, buttons: BUTTON_BITS[button], clickCount, force: 0.5 }),
+        mouse(visit, { type: "mouseReleased", ...at, button, buttons: 0, clickCount }),
+      ]);
+      return [mouse(visit, { type: "mouseMoved", ...at }), ...presses.flatMap((press) => press())];
+    }),
+  );
+}

@@ -1,0 +1,164 @@
+// From what an agent calls an element to the element, in whichever frame it is.
+import { type ErrorCode, Failure } from "../core/errors.js";
+import { clip, quote } from "../core/text.js";
+import type { Held, Line, Point, Purpose } from "../injected/protocol.js";
+import { EngineRefusal, ifGone, type PageDocument } from "./document.js";
+import { batchLines, firstLines, formatEntry, mention } from "./lines.js";
+import type { Visit } from "./visit.js";
+
+export interface Target {
+  document: PageDocument;
+  handle: number;
+  line: Line;
+  /** `button "Save" [ref=e14]` */
+  mention: string;
+  /** The viewport point that the agent gave in place of an element. */
+  point?: Point;
+}
+
+/** How long an obstacle that may pass by itself, such as a spinner's overlay, is waited out. */
+const PATIENCE_MS = 1200;
+const RETRY_MS = 50;
+const MAX_CANDIDATES = 10;
+
+const NEXT_STEP: Partial<Record<ErrorCode, string>> = {
+  stale_ref: "Use a ref from a new browser_snapshot or browser_find",
+  not_actionable: "Deal with that first, or choose another target",
+};
+
+/** `e14`, also as agents copy it from a snapshot: `ref=e14`, `[ref=e14]`, `@e14`. */
+export function parseRef(target: string): number | undefined {
+  const digits = /^\s*\[?(?:ref=|@)?e(\d{1,15})\]?\s*$/.exec(target)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+function parsePoint(target: string): Point | undefined {
+  const [, x, y] = /^\s*@\s*(-?[\d.]+)\s*,\s*(-?[\d.]+)\s*$/.exec(target) ?? [];
+  return Number.isFinite(Number(x) + Number(y)) ? { x: Number(x), y: Number(y) } : undefined;
+}
+
+export function toTarget(visit: Visit, document: PageDocument, { handle, line }: Held): Target {
+  return { document, handle, line, mention: mention(visit.page, document, line) };
+}
+
+/** Runs a step, and turns the engine's refusal into a failure that says what could not be done. */
+export async function attempt<T>(visit: Visit, what: string, step: (lastTry: boolean) => Promise<T>): Promise<T> {
+  const end = performance.now() + PATIENCE_MS;
+  for (;;) {
+    const lastTry = performance.now() >= end;
+    try {
+      return await step(lastTry);
+    } catch (error) {
+      if (!(error instanceof EngineRefusal)) throw error;
+      const { code, message, entries, transient } = error.refused;
+      if (transient && !lastTry) {
+        await visit.deadline.sleep(RETRY_MS);
+        continue;
+      }
+      const details = await visit.step(() => firstLines(batchLines(visit.page, error.document, { entries }), 25));
+      const next = NEXT_STEP[code] ?? "Correct the call and try again";
+      throw new Failure(
+        code,
+        `${what}: ${message}. That was not done. ${next}${details.length > 0 ? "; see these:" : "."}`,
+        details,
+      );
+    }
+  }
+}
+
+async function suggestions(visit: Visit, name: string): Promise<string[]> {
+  const { page } = visit;
+  const found = page.seen.documents.map(async (document) => {
+    const lines = await visit.ask(document, "suggest", name).catch(ifGone);
+    return (lines ?? []).map((line) => formatEntry(page, document, line));
+  });
+  return (await Promise.all(found)).flat().slice(0, MAX_CANDIDATES);
+}
+
+async function byRef(visit: Visit, ref: number): Promise<Target> {
+  const entry = visit.page.refs.get(ref);
+  if (entry && !entry.document.gone) {
+    return toTarget(
+      visit,
+      entry.document,
+      await attempt(visit, `e${ref} is stale`, () => visit.ask(entry.document, "byId", entry.id)),
+    );
+  }
+  const candidates = entry?.name ? await suggestions(visit, entry.name) : [];
+  const was = entry ? `was ${entry.role}${entry.name ? ` ${quote(entry.name)}` : ""} in` : "belongs to";
+  const next = `${NEXT_STEP.stale_ref}${candidates.length > 0 ? "; see these:" : "."}`;
+  throw new Failure(
+    "stale_ref",
+    `e${ref} ${was} a page that has since been left. That was not done. ${next}`,
+    candidates,
+  );
+}
+
+/** Follows an iframe down to the element that it stands for. */
+async function descend(
+  visit: Visit,
+  outer: Target,
+  inner: (child: PageDocument, frameId: string) => Promise<Target | undefined>,
+): Promise<Target> {
+  const frameId = outer.line.frame;
+  const child = frameId === undefined ? undefined : visit.page.frames.get(frameId)?.document;
+  return (child && frameId && !child.stalled && (await inner(child, frameId))) || outer;
+}
+
+async function byPoint(visit: Visit, document: PageDocument, point: Point): Promise<Target> {
+  const here = toTarget(visit, document, await visit.ask(document, "byPoint", point));
+  return descend(visit, here, async (child, frameId) =>
+    byPoint(visit, child, await visit.ask(document, "intoFrame", frameId, point)),
+  );
+}
+
+/** The element with the keyboard's focus. */
+export async function focused(visit: Visit, document: PageDocument): Promise<Target | undefined> {
+  const held = await visit.ask(document, "byFocus");
+  return held ? descend(visit, toTarget(visit, document, held), (child) => focused(visit, child)) : undefined;
+}
+
+async function byName(visit: Visit, target: string, purpose: Purpose): Promise<Target> {
+  const { page } = visit;
+  const searches = page.seen.documents
+    .filter(({ stalled }) => !stalled)
+    .map(async (document) => ({
+      document,
+      matches: await visit.ask(document, "search", target, purpose).catch(ifGone),
+    }));
+  const hits = (await Promise.all(searches)).flatMap(({ document, matches }) =>
+    matches?.total ? [{ document, ...matches }] : [],
+  );
+  const best = hits.filter(({ rank }) => hits.every((other) => rank <= other.rank));
+  const total = best.reduce((sum, hit) => sum + hit.total, 0);
+  const found = best
+    .flatMap(({ document, found: held }) => held.map((one) => ({ document, held: one })))
+    .slice(0, MAX_CANDIDATES);
+  const [only] = found;
+  if (only && total === 1) return toTarget(visit, only.document, only.held);
+  const asked = quote(clip(target, 120));
+  if (total > 1) {
+    const lines = found.map(({ document, held }) => formatEntry(page, document, held.line));
+    const rest = total > lines.length ? [`… and ${total - lines.length} more; browser_find narrows them down`] : [];
+    throw new Failure("ambiguous", `${asked} matches ${total} elements. That was not done. Pass one of these refs:`, [
+      ...lines,
+      ...rest,
+    ]);
+  }
+  const near = await suggestions(visit, target);
+  const next = near.length > 0 ? "The nearest are:" : "Look for it with browser_find or browser_snapshot.";
+  throw new Failure(
+    "not_found",
+    `no element has the name, text or CSS selector ${asked}. That was not done. ${next}`,
+    near,
+  );
+}
+
+export async function locate(visit: Visit, target: string, purpose: Purpose): Promise<Target> {
+  const ref = parseRef(target);
+  if (ref !== undefined) return byRef(visit, ref);
+  const point = parsePoint(target);
+  if (!point) return byName(visit, target, purpose);
+  const main = await visit.mainDocument();
+  return { ...(await attempt(visit, `nothing is at ${target.trim()}`, () => byPoint(visit, main, point))), point };
+}

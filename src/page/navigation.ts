@@ -1,0 +1,86 @@
+import type { Session } from "../cdp/connection.js";
+import type { Signal } from "../core/deadline.js";
+
+/** A navigation that a page asked for may be dropped without a word; this long after, it is no longer expected. */
+const REQUEST_LAPSES_MS = 1000;
+
+type Progress =
+  | { stage: "idle" }
+  | { stage: "requested"; url: string; at: number }
+  | { stage: "started"; url: string; loaderId: string };
+
+/** Where the main frame is, and where it is going: idle → requested → started → idle. */
+export class Navigation {
+  url = "about:blank";
+  /** The browser's error page is showing in place of `url`. */
+  unreachable = false;
+  loaderId = "";
+  /** How many documents have been committed. */
+  commits = 0;
+  /** The current document's milestones, such as `DOMContentLoaded`. */
+  milestones = new Set(["DOMContentLoaded", "load"]);
+  #progress: Progress = { stage: "idle" };
+
+  constructor(
+    session: Session,
+    mainId: string,
+    readonly changed: Signal,
+  ) {
+    session.on("Page.frameRequestedNavigation", ({ frameId, disposition, url }) => {
+      if (frameId !== mainId || disposition !== "currentTab" || !/^(https?|about|blob):/.test(url)) return;
+      this.#enter({ stage: "requested", url, at: performance.now() });
+    });
+    session.on("Page.frameStartedNavigating", ({ frameId, url, loaderId, navigationType }) => {
+      if (frameId === mainId && !/samedocument/i.test(navigationType)) this.#enter({ stage: "started", url, loaderId });
+    });
+    session.on("Page.frameNavigated", ({ frame }) => {
+      if (frame.id !== mainId) return;
+      this.unreachable = frame.unreachableUrl !== undefined;
+      this.url = frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? "");
+      this.loaderId = frame.loaderId;
+      this.milestones = new Set();
+      this.commits++;
+      const overtaken =
+        this.#progress.stage === "started" && this.#progress.loaderId !== frame.loaderId && !this.unreachable;
+      this.#enter(overtaken ? this.#progress : { stage: "idle" });
+    });
+    session.on("Page.navigatedWithinDocument", ({ frameId, url }) => {
+      if (frameId !== mainId) return;
+      this.url = url;
+      this.#enter(
+        this.#progress.stage === "requested" && this.#progress.url === url ? { stage: "idle" } : this.#progress,
+      );
+    });
+    session.on("Page.lifecycleEvent", ({ frameId, loaderId, name }) => {
+      if (frameId !== mainId || loaderId !== this.loaderId) return;
+      this.milestones.add(name);
+      changed.notify();
+    });
+    session.on("Network.loadingFailed", ({ requestId, canceled }) => {
+      if (canceled && this.#progress.stage === "started" && requestId === this.#progress.loaderId) this.abandon();
+    });
+    session.on("Page.frameStoppedLoading", ({ frameId }) => {
+      if (frameId !== mainId) return;
+      this.milestones.add("DOMContentLoaded").add("load");
+      this.#enter(this.#progress.stage === "started" ? { stage: "idle" } : this.#progress);
+    });
+  }
+
+  /** The address being loaded. Until it commits, the browser holds back all questions to the page. */
+  get destination(): string | undefined {
+    const progress = this.#progress;
+    if (progress.stage === "idle") return undefined;
+    return progress.stage === "requested" && performance.now() - progress.at > REQUEST_LAPSES_MS
+      ? undefined
+      : progress.url;
+  }
+
+  abandon(): void {
+    this.#enter({ stage: "idle" });
+  }
+
+  #enter(progress: Progress): void {
+    this.#progress = progress;
+    this.changed.notify();
+  }
+}

@@ -1,0 +1,129 @@
+// Looking at all of a tab's documents, and saying what changed in them.
+import { ignore, LATE, within } from "../core/deadline.js";
+import type { Observation } from "../injected/protocol.js";
+import { DocumentGone, ifGone, type PageDocument } from "./document.js";
+import { batchLines, firstLines, frameLines, mention } from "./lines.js";
+import type { Page } from "./page.js";
+import { introduceFrames, probe } from "./probe.js";
+import type { Visit } from "./visit.js";
+
+export interface LookOptions {
+  /** An action follows. */
+  acting?: boolean;
+  /** Look again even where nothing is known to have changed. */
+  thorough?: boolean;
+}
+
+export interface Sighting extends Observation {
+  document: PageDocument;
+}
+
+const FRAME_PATIENCE_MS = 1500;
+const MAX_DOCUMENTS = 60;
+const MAX_CHANGED_LINES = 320;
+/** Lines that fit one result, with room for its heading. */
+const FITS_BYTES = 7400;
+
+/** An answer from a frame in another process, which may be stuck while the page is fine. */
+export async function unlessStalled<T>(
+  document: PageDocument,
+  ask: () => Promise<T>,
+  ms: number,
+): Promise<T | undefined> {
+  if (document.stalled) return undefined;
+  const answer = ask();
+  const result = await within(answer, ms).catch(ifGone);
+  if (result !== LATE) return result;
+  document.stalled = true;
+  void answer.catch(ignore).then(() => {
+    document.stalled = false;
+  });
+  return undefined;
+}
+
+async function sight(
+  page: Page,
+  document: PageDocument,
+  { acting = false, thorough = false }: LookOptions,
+): Promise<Sighting> {
+  const newFrames = await introduceFrames(document, page.frames.all());
+  let answer = await document.ask("observe", { acting, thorough: thorough || newFrames, probed: false });
+  while ("probe" in answer) {
+    await probe(document, answer.probe);
+    answer = await document.ask("observe", { acting, thorough, probed: true });
+  }
+  document.size = answer.size;
+  for (const password of answer.passwords) page.host.notePassword(password);
+  return { ...answer, document };
+}
+
+async function sightFrames(page: Page, parent: Sighting, options: LookOptions): Promise<Sighting[]> {
+  const documents = parent.frames.slice(0, MAX_DOCUMENTS).flatMap((id) => page.frames.get(id)?.document ?? []);
+  const trees = documents.map(async (document) => {
+    const look = (): Promise<Sighting> => sight(page, document, options);
+    const sighting = await (document.session === page.session
+      ? look().catch(ifGone)
+      : unlessStalled(document, look, FRAME_PATIENCE_MS));
+    return sighting ? [sighting, ...(await sightFrames(page, sighting, options))] : [];
+  });
+  return (await Promise.all(trees)).flat();
+}
+
+/** Every rendered document, the main frame's first. */
+export async function look(visit: Visit, options: LookOptions = {}): Promise<[Sighting, ...Sighting[]]> {
+  const { page } = visit;
+  for (let attempt = 1; ; attempt++) {
+    try {
+      const document = await visit.mainDocument();
+      page.host.admit(page.url);
+      const main = await visit.step(() => sight(page, document, options));
+      const all: [Sighting, ...Sighting[]] = [main, ...(await visit.step(() => sightFrames(page, main, options)))];
+      page.title = page.navigation.unreachable ? "" : main.title;
+      page.unresponsive = false;
+      page.seen = {
+        url: page.url,
+        commits: page.navigation.commits,
+        documents: all.map((sighting) => sighting.document),
+        size: all.reduce((sum, { size }) => sum + size, 0),
+      };
+      return all;
+    } catch (error) {
+      if (!(error instanceof DocumentGone) || attempt === 10) throw error;
+      await page.changed.until(() => page.frames.main.document?.gone === false, 100, visit.deadline);
+    }
+  }
+}
+
+async function* changesOf(page: Page, sightings: readonly Sighting[]): AsyncGenerator<string> {
+  const listed = new Set<string>();
+  for (const { document, first, changes } of sightings) {
+    if (first) yield* frameLines(page, document.frame.id, { mark: "+", listed });
+    else if (!listed.has(document.frame.id)) yield* batchLines(page, document, { entries: changes }, { listed });
+  }
+}
+
+export function changedLines(
+  visit: Visit,
+  sightings: readonly Sighting[],
+  limit = MAX_CHANGED_LINES,
+): Promise<string[]> {
+  return visit.step(() => firstLines(changesOf(visit.page, sightings), limit));
+}
+
+export function focusLines(page: Page, sightings: readonly Sighting[]): string[] {
+  const focused = sightings.findLast(({ focus }) => focus && focus.role !== "iframe");
+  return focused?.focus ? [mention(page, focused.document, focused.focus)] : [];
+}
+
+/** The page as last looked at. On a long one the useful part comes first. */
+export async function snapshotLines(
+  visit: Visit,
+  options: { whole?: boolean; maxDepth?: number | undefined } = {},
+): Promise<AsyncIterable<string>> {
+  const { page } = visit;
+  const document = await visit.mainDocument();
+  const usefulFirst = page.seen.size > FITS_BYTES && !options.whole && options.maxDepth === undefined;
+  const batch = await visit.ask(document, "list", null, { usefulFirst, maxDepth: options.maxDepth });
+  if (batch.entries.length === 0) batch.entries.push({ remark: "(the page is empty)" });
+  return batchLines(page, document, batch, { usefulFirst });
+}

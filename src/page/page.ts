@@ -1,0 +1,216 @@
+import type { Protocol, Session } from "../cdp/connection.js";
+import { Deadline, ignore, LATE, Signal, within } from "../core/deadline.js";
+import { Failure } from "../core/errors.js";
+import { clip, quote } from "../core/text.js";
+import { ConsoleLog } from "./console.js";
+import type { PageDocument } from "./document.js";
+import { Frames } from "./frames.js";
+import { Navigation } from "./navigation.js";
+import { NetworkLog } from "./network.js";
+import { News } from "./news.js";
+import { PageRefs } from "./refs.js";
+import { ENGINE_SCRIPT, PAGE_HOOK_SCRIPT, WORLD } from "./scripts.js";
+
+export type PageEnd = "closed" | "crashed" | "browser-exited";
+
+/** What a page needs from whoever holds its tab. */
+export interface PageHost {
+  issueRef(): number;
+  /** A password field holds this, so results must not show it. */
+  notePassword(value: string): void;
+  /** Throws unless the page at this address may be read and acted on. */
+  admit(url: string): void;
+  /** Gives a popup a tab, and returns the tab's id; `undefined` refuses it. */
+  adoptPopup(open: (host: PageHost) => Page): string | undefined;
+  /** Moves a finished download to where the agent can reach it, and returns its path. */
+  keepDownload(temporaryPath: string, suggestedName: string): Promise<string>;
+  navigated(url: string): void;
+  ended(page: Page, how: PageEnd): void;
+}
+
+export interface FileChooser {
+  session: Session;
+  backendNodeId: number;
+  multiple: boolean;
+}
+
+const NETWORK_BUFFERS = { maxTotalBufferSize: 30_000_000, maxResourceBufferSize: 10_000_000, maxPostDataSize: 1024 };
+const END_MESSAGES: Record<PageEnd, string> = {
+  closed: "the tab closed during this call",
+  crashed: "the tab's renderer crashed during this call",
+  "browser-exited": "the browser exited during this call",
+};
+
+export class PageEnded extends Failure {
+  constructor(readonly how: PageEnd) {
+    const next =
+      "What the call had begun may or may not have taken effect, and unsaved input is lost. Open the page again with browser_navigate.";
+    super(how === "closed" ? "not_found" : "crash", `${END_MESSAGES[how]}. ${next}`);
+  }
+}
+
+/** One tab's state, kept current from the browser's events. The code that acts on it lives beside this file. */
+export class Page {
+  readonly changed = new Signal();
+  /** Aborted when the tab ends. */
+  readonly life = new Deadline();
+  readonly frames: Frames;
+  readonly navigation: Navigation;
+  readonly network = new NetworkLog(this.changed);
+  readonly console = new ConsoleLog(() => this.navigation.commits);
+  readonly news = new News(this.changed);
+  readonly refs: PageRefs;
+  readonly ready: Promise<void>;
+  readonly dialogListeners = new Set<() => void>();
+  dialog: Protocol.Page.JavascriptDialogOpeningEvent | undefined;
+  fileChooser: FileChooser | undefined;
+  /** It failed to answer in an earlier call. */
+  unresponsive = false;
+  title = "";
+  /** What the page last asked to open in a new window. */
+  lastPopupUrl = "";
+  /** The address that the last result showed, and the documents that its snapshot covered. */
+  seen: { url: string; commits: number; documents: PageDocument[]; size: number } = {
+    url: "about:blank",
+    commits: 0,
+    documents: [],
+    size: 0,
+  };
+  emulatedMedia: Record<string, string> = {};
+
+  constructor(
+    readonly session: Session,
+    readonly targetId: string,
+    readonly host: PageHost,
+  ) {
+    this.frames = new Frames(targetId, this.changed);
+    this.navigation = new Navigation(session, targetId, this.changed);
+    this.refs = new PageRefs(() => host.issueRef());
+    this.#listenToTab();
+    this.ready = this.#attach(session, () => [
+      session.send("Inspector.enable"),
+      // Without these two, a tab in the background gets no frames and takes no input.
+      session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
+      session
+        .send("Page.startScreencast", { format: "jpeg", maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 })
+        .catch(ignore),
+    ]);
+    this.ready.catch(ignore);
+  }
+
+  get url(): string {
+    return this.navigation.url;
+  }
+
+  /** Whether the page's main thread answers within the time. */
+  async answers(ms: number): Promise<boolean> {
+    return (await within(this.session.send("Runtime.evaluate", { expression: "0" }).catch(ignore), ms)) !== LATE;
+  }
+
+  stopLoading(): void {
+    if (!this.navigation.destination) return;
+    this.navigation.abandon();
+    this.session.send("Page.stopLoading").catch(ignore);
+  }
+
+  async close(): Promise<void> {
+    if (this.unresponsive) this.session.send("Runtime.terminateExecution").catch(ignore);
+    const closing = this.session.connection.browser.send("Target.closeTarget", { targetId: this.targetId });
+    this.end("closed");
+    await within(closing.catch(ignore), 5000);
+  }
+
+  end(how: PageEnd): void {
+    if (this.life.aborted) return;
+    this.life.abort(new PageEnded(how));
+    for (const document of this.frames.documents()) document.end();
+    this.host.ended(this, how);
+    this.changed.notify();
+  }
+
+  #listenToTab(): void {
+    const { session } = this;
+    session.on("Inspector.targetCrashed", () => {
+      this.end("crashed");
+      void this.close();
+    });
+    session.on("Page.javascriptDialogOpening", (dialog) => {
+      this.dialog = dialog;
+      for (const listener of this.dialogListeners) listener();
+    });
+    session.on("Page.javascriptDialogClosed", ({ result }) => {
+      if (this.dialog?.type === "beforeunload" && !result) this.navigation.abandon();
+      this.dialog = undefined;
+      this.changed.notify();
+    });
+    session.on("Page.frameNavigated", ({ frame }) => {
+      if (frame.id !== this.targetId) return;
+      this.title = "";
+      this.fileChooser = undefined;
+      this.network.abandonBefore(frame.loaderId);
+      this.network.forgetRecurrences();
+      this.network.learning = true;
+      this.refs.prune();
+      this.host.navigated(this.url);
+    });
+  }
+
+  #listenToFrames(session: Session): void {
+    this.frames.listen(session);
+    this.network.listen(session);
+    this.console.listen(session);
+    session.on("Page.fileChooserOpened", ({ backendNodeId, mode }) => {
+      if (backendNodeId) this.fileChooser = { session, backendNodeId, multiple: mode === "selectMultiple" };
+    });
+    session.on("Page.windowOpen", ({ url }) => {
+      this.lastPopupUrl = url;
+      this.news.expect("popup", performance.now(), 1500);
+    });
+    session.on("Page.frameRequestedNavigation", ({ disposition, url }) => {
+      if (disposition === "newTab" || disposition === "newWindow") this.news.expect("popup", performance.now(), 1500);
+      else if (disposition === "download") this.news.expect("download", performance.now(), 3000);
+      else if (!/^(https?|about|blob|data|javascript):/.test(url)) {
+        this.news.add(
+          "note",
+          `the page asked to open ${quote(clip(url, 200))}; only http and https addresses are opened`,
+        );
+      }
+    });
+    session.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
+      const child = session.connection.session(sessionId);
+      if (targetInfo.type === "iframe") {
+        child.on("Inspector.targetCrashed", () => this.frames.endSession(child));
+        this.#attach(child, () => [child.send("Inspector.enable")]).catch(ignore);
+      } else {
+        child.send("Runtime.runIfWaitingForDebugger").catch(ignore);
+        session.send("Target.detachFromTarget", { sessionId }).catch(ignore);
+      }
+    });
+    session.on("Target.detachedFromTarget", ({ sessionId }) =>
+      this.frames.endSession(session.connection.session(sessionId)),
+    );
+  }
+
+  /** The target is paused until the last command, so its first script already finds the hook. */
+  async #attach(session: Session, extra: () => Promise<unknown>[]): Promise<void> {
+    this.#listenToFrames(session);
+    await Promise.all([
+      session.send("Page.enable"),
+      session.send("Page.getFrameTree").then(({ frameTree }) => this.frames.addTree(frameTree)),
+      session.send("Page.setLifecycleEventsEnabled", { enabled: true }),
+      session.send("Runtime.enable"),
+      session.send("Log.enable"),
+      session.send("Network.enable", NETWORK_BUFFERS),
+      session.send("Page.addScriptToEvaluateOnNewDocument", { source: PAGE_HOOK_SCRIPT, runImmediately: true }),
+      session.send("Page.addScriptToEvaluateOnNewDocument", {
+        source: ENGINE_SCRIPT,
+        worldName: WORLD,
+        runImmediately: true,
+      }),
+      session.send("Page.setInterceptFileChooserDialog", { enabled: true }),
+      session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }),
+      ...extra(),
+      session.send("Runtime.runIfWaitingForDebugger"),
+    ]);
+  }
+}

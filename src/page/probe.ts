@@ -1,0 +1,89 @@
+// Finds what no script can see (listeners, closed shadow roots, which frame an iframe holds) and tells the engine.
+import type { Protocol } from "../cdp/connection.js";
+import type { Fact } from "../injected/engine.js";
+import type { ProbeNeeded } from "../injected/protocol.js";
+import { ifGone, type PageDocument } from "./document.js";
+import type { Frame } from "./frames.js";
+
+type Finding = [backendNodeId: number, fact: Fact];
+
+const CLICKS = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"]);
+const DROPS = new Set(["drop", "dragover"]);
+/** Each costs a protocol call. Any beyond are taken up by the next probe. */
+const MAX_NEW_LISTENERS = 2000;
+
+async function introduce(document: PageDocument, findings: Finding[]): Promise<void> {
+  if (findings.length === 0) return;
+  const { session, context, objectGroup } = document;
+  const resolve = async ([backendNodeId]: Finding): Promise<Protocol.Runtime.CallArgument> => {
+    const node = await session
+      .send("DOM.resolveNode", { backendNodeId, executionContextId: context.id, objectGroup })
+      .catch(ifGone);
+    return node?.object.objectId ? { objectId: node.object.objectId } : { value: null };
+  };
+  const nodes = await document.whileHere(Promise.all(findings.map(resolve)));
+  await document.run("function(...a){engine().learn(...a)}", [{ value: findings.map(([, fact]) => fact) }, ...nodes]);
+}
+
+async function listeners(document: PageDocument, objectId: string): Promise<Finding[]> {
+  const found = await document.session.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true });
+  const findings: Finding[] = [];
+  for (const { type, backendNodeId } of found.listeners) {
+    const gesture = CLICKS.has(type) ? "click" : DROPS.has(type) ? "drop" : undefined;
+    const key = `${gesture}${backendNodeId}`;
+    if (!gesture || !backendNodeId || document.introduced.has(key) || findings.length >= MAX_NEW_LISTENERS) continue;
+    document.introduced.add(key);
+    findings.push([backendNodeId, { gesture }]);
+  }
+  return findings;
+}
+
+function closedRootsIn({
+  children = [],
+  shadowRoots = [],
+  shadowRootType,
+  backendNodeId,
+}: Protocol.DOM.Node): number[] {
+  const inner = [...shadowRoots, ...children].flatMap(closedRootsIn);
+  return shadowRootType === "closed" ? [backendNodeId, ...inner] : inner;
+}
+
+async function closedRoots({ session }: PageDocument, objectId: string, known: number): Promise<Finding[]> {
+  // Serialising is some thirty times cheaper than describing every node, and tells whether that is needed.
+  const { outerHTML } = await session.send("DOM.getOuterHTML", { objectId, includeShadowDOM: true });
+  if ((outerHTML.match(/<template shadowrootmode="closed"/g)?.length ?? 0) <= known) return [];
+  const { node } = await session.send("DOM.describeNode", { objectId, depth: -1, pierce: true });
+  return closedRootsIn(node).map((id) => [id, { closedRoot: true }]);
+}
+
+export async function probe(document: PageDocument, { knownClosedRoots }: ProbeNeeded["probe"]): Promise<void> {
+  // Without an object group the listeners come without their functions, which is all that is needed.
+  const { session, context } = document;
+  const { result } = await document.whileHere(
+    session.send("Runtime.evaluate", { expression: "document", uniqueContextId: context.uniqueId }),
+  );
+  const { objectId = "" } = result;
+  const searches = [
+    listeners(document, objectId),
+    knownClosedRoots === undefined ? [] : closedRoots(document, objectId, knownClosedRoots),
+  ];
+  const findings = await document.whileHere(
+    Promise.all(searches.map((search) => Promise.resolve(search).catch(ifGone))),
+  );
+  session.send("Runtime.releaseObject", { objectId }).catch(ifGone);
+  const all = findings.flatMap((found) => found ?? []);
+  await introduce(document, all);
+  if (all.length > 0) document.release();
+}
+
+/** Tells the engine which element holds each new frame. Returns whether there were any. */
+export async function introduceFrames(document: PageDocument, frames: readonly Frame[]): Promise<boolean> {
+  const fresh = frames.filter(({ id, parent }) => parent === document.frame && !document.introduced.has(id));
+  const owners = fresh.map(async ({ id }): Promise<Finding[]> => {
+    const owner = await document.session.send("DOM.getFrameOwner", { frameId: id }).catch(ifGone);
+    document.introduced.add(id);
+    return owner ? [[owner.backendNodeId, { frame: id }]] : [];
+  });
+  await introduce(document, (await document.whileHere(Promise.all(owners))).flat());
+  return fresh.length > 0;
+}

@@ -1,0 +1,10 @@
+// The build bundles `src/injected` and sets these.
+declare const INJECTED_ENGINE: string;
+declare const INJECTED_PAGE_HOOK: string;
+
+export const WORLD = "tabwarden";
+
+/** Defines `engine()`, which starts the engine on first use: most frames are never asked anything. */
+export const ENGINE_SCRIPT: string = `{let started;globalThis.engine=()=>started??=(()=>{${INJECTED_ENGINE};return exported})()}`;
+
+export const PAGE_HOOK_SCRIPT: string = INJECTED_PAGE_HOOK;

@@ -1,0 +1,103 @@
+import { statSync } from "node:fs";
+import * as z from "zod";
+import type { Home } from "./home.js";
+import { readYaml } from "./yaml-file.js";
+
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+/** Timers overflow a little past this. */
+const LONGEST_MS = 24 * 86_400_000;
+
+/** `45s` in milliseconds. */
+export function parseDuration(text: string): number | undefined {
+  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)$/.exec(text.trim().toLowerCase()) ?? [];
+  const ms = Math.round(Number(amount) * (UNIT_MS[unit] ?? Number.NaN));
+  return ms <= LONGEST_MS ? ms : undefined;
+}
+
+function duration(fallback: string): z.ZodPrefault<z.ZodType<number>> {
+  return z
+    .unknown()
+    .transform((value, context) => {
+      const ms = parseDuration(String(value));
+      if (ms !== undefined) return ms;
+      const [, amount = "45", unit = "s"] = /^(\d+)\s*(ms|[smhd])?/i.exec(String(value)) ?? [];
+      context.addIssue(
+        `must be a duration of at most 24d, with a unit (ms, s, m, h or d); did you mean ${amount}${unit.toLowerCase()}?`,
+      );
+      return z.NEVER;
+    })
+    .prefault(fallback);
+}
+
+const REFUSED_SWITCHES: [RegExp, string][] = [
+  [/remote-debugging|remote-allow-origins/i, "opens a debugging port or address, which tabwarden never does"],
+  [/^\W*user-data-dir|^\W*profile-directory/i, "replaces the profile; use --profile NAME"],
+  [/^\W*(no-sandbox|no-zygote|single-process)/i, "turns off the sandbox, which tabwarden does only as root"],
+  [/^(?!--?[a-z])/i, "is not a switch such as --proxy-server=host:port"],
+];
+
+const browserSwitch = z.string().superRefine((value, context) => {
+  const why = REFUSED_SWITCHES.find(([pattern]) => pattern.test(value))?.[1];
+  if (why) context.addIssue(`(${value}) ${why}. Remove it.`);
+});
+
+const tabs = z.strictObject({
+  default_max_open: z.int().min(1).default(4),
+  max_total: z.int().min(1).default(20),
+  idle_after: duration("30m"),
+  lease_idle: duration("3m"),
+  max_queue: z.int().min(0).default(100),
+});
+
+const browser = z.strictObject({
+  executable: z.string().optional(),
+  headless: z.literal(["auto", true, false, "xvfb"]).default("auto"),
+  args: z.array(browserSwitch).default([]),
+  tabs: tabs.prefault({}),
+});
+
+const schema = z.strictObject({
+  version: z.literal(1).default(1),
+  browser: browser.prefault({}),
+  wait_budget: duration("40s"),
+  task_grace: duration("60s"),
+  request_ttl: duration("10m"),
+  unattended: z.boolean().default(false),
+  elicitation: z.boolean().default(false),
+  passive_read: z.boolean().default(true),
+  retries: z.int().min(0).default(2),
+  scheduler: z.boolean().default(true),
+  profiles: z
+    .record(z.string(), z.strictObject({ cdp: z.string().optional(), webdriver: z.string().optional() }))
+    .default({}),
+});
+
+export type Config = z.infer<typeof schema>;
+
+export function readConfig(home: Home): Config {
+  return readYaml(home.file("config.yaml"), schema);
+}
+
+/** The config as the file now stands. */
+export class LiveConfig {
+  #stamp: string;
+  /** For work that no call waits on, and that so has nobody to tell of a broken file. */
+  lastGood: Config;
+
+  constructor(readonly home: Home) {
+    this.#stamp = this.#currentStamp();
+    this.lastGood = readConfig(home);
+  }
+
+  get(): Config {
+    const stamp = this.#currentStamp();
+    if (stamp !== this.#stamp) this.lastGood = readConfig(this.home);
+    this.#stamp = stamp;
+    return this.lastGood;
+  }
+
+  #currentStamp(): string {
+    const stats = statSync(this.home.file("config.yaml"), { throwIfNoEntry: false });
+    return `${stats?.mtimeMs} ${stats?.size}`;
+  }
+}

@@ -1,0 +1,63 @@
+import { lstatSync, mkdirSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+/** Unix sockets take about 104 bytes of path on macOS and 108 on Linux. */
+const MAX_SOCKET_PATH = 100;
+
+/** The paths within a home. */
+export class Home {
+  readonly path: string;
+
+  constructor(path: string = process.env.TABWARDEN_HOME || join(homedir(), ".tabwarden")) {
+    this.path = resolve(path.replace(/^~(?=$|[/\\])/, homedir()));
+  }
+
+  create(): void {
+    mkdirSync(this.path, { recursive: true, mode: 0o700 });
+  }
+
+  file(name: "config.yaml" | "counters.json" | "tabs.json" | "daemon.log" | "daemon.lock"): string {
+    return join(this.path, name);
+  }
+
+  folder(name: "audit" | "downloads" | "output" | "profiles"): string {
+    return join(this.path, name);
+  }
+
+  profile(name: string): string {
+    return join(this.folder("profiles"), name);
+  }
+
+  /** The same for every client, whatever its `TMPDIR` and however it spells the home. */
+  get socket(): string {
+    const real = realPathOrSelf(this.path);
+    const inside = join(real, "daemon.sock");
+    if (process.platform !== "win32" && Buffer.byteLength(inside) <= MAX_SOCKET_PATH) return inside;
+    // Loading `crypto` costs every command a few milliseconds, and few homes need it.
+    const digest = process.getBuiltinModule("node:crypto").createHash("sha256").update(real).digest("hex").slice(0, 24);
+    return process.platform === "win32"
+      ? `\\\\.\\pipe\\tabwarden-${digest}`
+      : join(privateSocketFolder(), `${digest}.sock`);
+  }
+}
+
+export function realPathOrSelf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+function privateSocketFolder(): string {
+  const folder = `/tmp/tabwarden-${process.getuid?.()}`;
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const { uid, mode } = lstatSync(folder);
+  if (uid !== process.getuid?.() || (mode & 0o077) !== 0) {
+    throw new Error(
+      `${folder} is open to other users, so it cannot hold the daemon's socket. Remove it, or use a shorter TABWARDEN_HOME.`,
+    );
+  }
+  return folder;
+}

@@ -1,0 +1,88 @@
+// Reading a YAML file that a person wrote, with errors that name the file, the line, the key and the mend.
+import { readFileSync } from "node:fs";
+import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import * as z from "zod";
+import { Failure, messageOf, systemCode } from "../core/errors.js";
+import { nearest } from "../core/nearest.js";
+
+/** Windows editors and PowerShell write UTF-16, and byte-order marks. */
+function decode(bytes: Buffer): string {
+  const mark = bytes.subarray(0, 2).toString("hex");
+  return new TextDecoder(mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8")
+    .decode(bytes)
+    .replace(/\r\n?/g, "\n");
+}
+
+function readText(path: string): string {
+  try {
+    return decode(readFileSync(path));
+  } catch (error) {
+    if (systemCode(error) === "ENOENT") return "";
+    throw new Failure("bad_input", `${path} cannot be read: ${messageOf(error)}`);
+  }
+}
+
+/** Every key that a schema knows, as a dotted path. */
+function knownKeys(schema: z.core.$ZodType, prefix: string[] = []): string[][] {
+  if (schema instanceof z.ZodPrefault || schema instanceof z.ZodDefault || schema instanceof z.ZodOptional)
+    return knownKeys(schema.unwrap(), prefix);
+  if (!(schema instanceof z.ZodObject)) return [];
+  return Object.entries(schema.shape).flatMap(([key, inner]) => [
+    [...prefix, key],
+    ...knownKeys(inner, [...prefix, key]),
+  ]);
+}
+
+function explain(issue: z.core.$ZodIssue, schema: z.ZodType): { path: PropertyKey[]; problem: string } {
+  if (issue.code === "unrecognized_keys") {
+    const [key = ""] = issue.keys;
+    const keys = knownKeys(schema);
+    const siblings = keys.filter((path) => path.slice(0, -1).join() === issue.path.join());
+    const spell = (path: string[]): string => path.at(-1) ?? "";
+    const [meant] = [...nearest(key, keys, { spell, tolerance: 0 }), ...nearest(key, siblings, { spell })];
+    return {
+      path: [...issue.path, key],
+      problem: `is not a known key${meant ? `; did you mean ${meant.join(".")}?` : "."}`,
+    };
+  }
+  if (issue.code === "invalid_value") {
+    const values = issue.values.map(String);
+    return {
+      path: issue.path,
+      problem: `must be one of ${values.join(", ")}; did you mean ${nearest(String(issue.input), values)[0]}?`,
+    };
+  }
+  const wanted: Record<string, string> = {
+    boolean: "true or false",
+    array: "a list, such as [a, b]",
+    object: "a map of keys",
+    string: "text",
+    int: "a whole number",
+  };
+  if (issue.code === "invalid_type")
+    return { path: issue.path, problem: `must be ${wanted[issue.expected] ?? `a ${issue.expected}`}.` };
+  if (issue.code === "too_small") return { path: issue.path, problem: `must be at least ${issue.minimum}.` };
+  return { path: issue.path, problem: issue.message };
+}
+
+/** A missing file reads as an empty one. */
+export function readYaml<T>(path: string, schema: z.ZodType<T>): T {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(readText(path), { lineCounter, prettyErrors: false });
+  const fail = (offset: number, problem: string): Failure =>
+    new Failure("bad_input", `${path}:${lineCounter.linePos(offset).line}: ${problem}`);
+  const [syntaxError] = document.errors;
+  if (syntaxError) throw fail(syntaxError.pos[0], `${syntaxError.message}. Mend the YAML on that line.`);
+
+  // A key with nothing after it, as when its lines are commented out, is a key left out.
+  const value: unknown = document.toJS({ reviver: (_, item) => item ?? undefined });
+  const parsed = schema.safeParse(value ?? {}, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const { path: keys, problem } = explain(parsed.error.issues[0] as z.core.$ZodIssue, schema);
+  const parent = document.getIn(keys.slice(0, -1), true);
+  const key = isMap(parent)
+    ? parent.items.find((item) => isScalar(item.key) && String(item.key.value) === keys.at(-1))?.key
+    : undefined;
+  const node = key ?? document.getIn(keys, true) ?? parent;
+  throw fail((isNode(node) && node.range?.[0]) || 0, `${keys.join(".") || "the file"} ${problem}`);
+}

@@ -1,0 +1,92 @@
+import * as z from "zod";
+import type { Deadline } from "../core/deadline.js";
+import type { Report } from "../page/action.js";
+import type { Visit } from "../page/visit.js";
+import type { ProjectFiles } from "../store/project-files.js";
+
+export type EffectClass = "read" | "navigate" | "write" | "manage";
+
+/** What a call needs of a tab. The call path provides it before the tool runs. */
+export type Need =
+  /** A page that can be asked things, with all that happened since its last result gathered. */
+  | "page"
+  /** The same, looked at afresh even where nothing is known to have changed. */
+  | "fresh page"
+  /** A tab's records alone, which a blocked or hung page still has. */
+  | "records"
+  /** A tab that is ready to leave its page. */
+  | "departure"
+  | "new tab"
+  /** A tab at once, ahead of its other calls. */
+  | "dialog"
+  | "nothing";
+
+/** The calling task's tabs. */
+export interface TabControl {
+  list(): string[];
+  /** The id of a tab, by its id or its place in the list, or else the current one. */
+  identify(tab: string | undefined, index: number | undefined): string;
+  close(id: string): Promise<void>;
+  endTask(): Promise<string[]>;
+}
+
+export interface ToolContext {
+  /** Present unless the tool needs `nothing`. */
+  readonly visit: Visit;
+  readonly deadline: Deadline;
+  readonly files: ProjectFiles;
+  readonly tabs: TabControl;
+  /** Makes the call's tab the agent's current one. */
+  selectTab(): void;
+}
+
+export interface ToolReport extends Report {
+  image?: { data: Buffer; mimeType: string };
+  /** Save the body to this file, and show only the path. */
+  saveAs?: string | undefined;
+}
+
+/** What the call path must know of a call before it runs. */
+export interface Intent {
+  need?: Need;
+  /** The address that it opens. */
+  url?: string | undefined;
+  /** Its targets: a ref among them names the tab. */
+  targets?: (string | undefined)[];
+  reads?: string[] | undefined;
+  writes?: string | undefined;
+  tabIndex?: number | undefined;
+  profile?: string | undefined;
+  /** Time that it may take beyond the usual limit. */
+  extraMs?: number;
+  /** It continues an earlier result, and does not run. */
+  cursor?: string | undefined;
+  /** It waits for or withdraws an earlier call, and does not run. */
+  request?: { id: string; cancel: boolean } | undefined;
+}
+
+interface Common {
+  tab?: string | undefined;
+}
+
+export interface Tool<Input = Common> {
+  name: `browser_${string}`;
+  description: string;
+  effect: EffectClass | ((input: Input) => EffectClass);
+  input: z.ZodObject;
+  /** Further names for the short form, and the arguments that it takes by position. */
+  cli?: { aliases?: string[]; positionals?: string[] };
+  intent?(input: Input): Intent;
+  run(input: Input, context: ToolContext): Promise<ToolReport>;
+}
+
+export function defineTool<Shape extends z.ZodRawShape>(
+  tool: Omit<Tool<z.output<z.ZodObject<Shape>> & Common>, "input"> & { input: z.ZodObject<Shape> },
+): Tool {
+  return tool as unknown as Tool;
+}
+
+export const target = z.string().trim().min(1).describe("Ref (e14), exact name or label, CSS selector, or @x,y");
+export const optionalTarget = z.string().trim().min(1).optional();
+export const filename = z.string().min(1).optional().describe("Save to this file in the project");
+export const cursor = z.string().optional().describe("From a more: line");

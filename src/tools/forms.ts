@@ -1,0 +1,106 @@
+import * as z from "zod";
+import { Failure } from "../core/errors.js";
+import { clip, count, quote } from "../core/text.js";
+import { type Action, act } from "../page/action.js";
+import { fill, selectOptions, typeAtCaret } from "../page/fill.js";
+import { pressKeys } from "../page/input.js";
+import { keyNamed, parseChord } from "../page/keys.js";
+import { focused, locate } from "../page/locate.js";
+import { answerDialog } from "../page/navigate.js";
+import { defineTool, optionalTarget, type Tool, target } from "./define.js";
+
+const MAX_FIELDS = 100;
+
+const field = z.strictObject({
+  target: z.string().trim().min(1),
+  value: z.string().describe("Text, an option, or true/false"),
+  name: z.string().optional(),
+  type: z.string().optional(),
+});
+
+async function fillAll(action: Action, fields: z.infer<typeof field>[]): Promise<void> {
+  for (const [index, { target: where, value }] of fields.entries()) {
+    try {
+      await fill(action, await locate(action.visit, where, "fill"), value);
+    } catch (error) {
+      if (!(error instanceof Failure) || action.visit.deadline.aborted) throw error;
+      const left = fields.slice(index + 1).map((other) => quote(clip(other.target, 40)));
+      const progress = `stopped at field ${index + 1} of ${fields.length}, with ${count(index, "field")} set${left.length > 0 ? `; not tried: ${left.join(", ")}` : ""}`;
+      throw new Failure(error.code, error.message, [...error.details, progress]);
+    }
+  }
+}
+
+export const formTools: Tool[] = [
+  defineTool({
+    name: "browser_type",
+    description: "Replace a field's text and read it back. Without a target, type at the caret and replace nothing.",
+    effect: "write",
+    input: z.object({
+      target: optionalTarget.describe(target.description ?? ""),
+      text: z.string(),
+      submit: z.boolean().optional().describe("Then press Enter"),
+      slowly: z.boolean().optional().describe("Key by key"),
+    }),
+    cli: { aliases: ["fill"], positionals: ["target", "text"] },
+    intent: (input) => ({ targets: [input.target] }),
+    run: ({ target: where, text, submit, slowly = false }, { visit }) =>
+      act(visit, async (action) => {
+        if (where === undefined)
+          await typeAtCaret(action, await focused(visit, await visit.mainDocument()), text, slowly);
+        else await fill(action, await locate(visit, where, "fill"), text, slowly);
+        if (!submit) return;
+        // If the text itself led to another page, Enter would land on something that the agent has not seen.
+        if (action.start.target?.gone)
+          return void action.did.push("note: Enter was not pressed, since the page had already changed");
+        action.begin("pressed Enter");
+        await pressKeys(visit, [keyNamed("Enter")]);
+      }),
+  }),
+  defineTool({
+    name: "browser_fill_form",
+    description:
+      "Set several fields in order (text, checkbox, radio, select, date, slider), reading each back. Stops at the first that fails.",
+    effect: "write",
+    input: z.object({ fields: z.array(field).min(1).max(MAX_FIELDS) }),
+    intent: ({ fields }) => ({ targets: fields.map((one) => one.target) }),
+    run: ({ fields }, { visit }) => act(visit, (action) => fillAll(action, fields)),
+  }),
+  defineTool({
+    name: "browser_select_option",
+    description: "Choose options of a <select>, by label or value.",
+    effect: "write",
+    input: z.object({ target, values: z.array(z.string()) }),
+    cli: { aliases: ["select"] },
+    intent: (input) => ({ targets: [input.target] }),
+    run: (input, { visit }) =>
+      act(visit, async (action) => selectOptions(action, await locate(visit, input.target, "fill"), input.values)),
+  }),
+  defineTool({
+    name: "browser_press_key",
+    description: "Press a key or chord, such as Enter, ArrowDown or Control+a, where the focus is.",
+    effect: "write",
+    input: z.object({ key: z.string().min(1) }),
+    cli: { aliases: ["press"] },
+    run: ({ key }, { visit }) =>
+      act(visit, async (action) => {
+        const keys = parseChord(key);
+        const main = await visit.mainDocument();
+        await visit.ask(main, "firstPaint");
+        const focus = await focused(visit, main);
+        action.begin(`pressed ${quote(key)}${focus ? ` in ${focus.mention}` : ""}`, focus);
+        action.counts.focus = action.counts.scroll = true;
+        action.start.needsFrame = /Arrow|Page|Home|End| /.test(keys.at(-1)?.key ?? "");
+        await pressKeys(visit, keys);
+      }),
+  }),
+  defineTool({
+    name: "browser_handle_dialog",
+    description: "Accept or dismiss the open alert, confirm, prompt or leave-page dialog.",
+    effect: "write",
+    input: z.object({ accept: z.boolean(), promptText: z.string().optional() }),
+    cli: { aliases: ["dialog"], positionals: ["accept", "promptText"] },
+    intent: () => ({ need: "dialog" }),
+    run: ({ accept, promptText }, { visit }) => act(visit, (action) => answerDialog(action, accept, promptText)),
+  }),
+];

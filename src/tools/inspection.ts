@@ -1,0 +1,156 @@
+import { runInNewContext } from "node:vm";
+import * as z from "zod";
+import { Failure } from "../core/errors.js";
+import { clip, count, proseLine, proseLines, tail } from "../core/text.js";
+import { act } from "../page/action.js";
+import { LEVELS } from "../page/console.js";
+import { evaluate } from "../page/evaluate.js";
+import { hasFailed, outcomeOf } from "../page/evidence.js";
+import { locate } from "../page/locate.js";
+import { type Exchange, requestBody, responseBody } from "../page/network.js";
+import { redactBody, redactHeader } from "../policy/redact.js";
+import { defineTool, filename, optionalTarget, type Tool, type ToolReport } from "./define.js";
+import { Misuse } from "./parse.js";
+import { parseRegex } from "./reading.js";
+
+const PARTS = ["request-headers", "request-body", "response-headers", "response-body"] as const;
+type Part = (typeof PARTS)[number];
+
+const DYNAMIC_TYPES = new Set(["Document", "Fetch", "XHR", "EventSource", "Ping"]);
+const BODY_PREVIEW = 1500;
+const INLINE_RESULT = 2000;
+
+/** The agent's pattern runs in the daemon, where one that backtracks without end would stop every agent. */
+function matching(exchanges: Exchange[], filter: string): Exchange[] {
+  const pattern = parseRegex(filter);
+  try {
+    const keep = (): Exchange[] => exchanges.filter(({ url }) => url.includes(filter) || pattern.test(url));
+    return runInNewContext("keep()", { keep }, { timeout: 200 }) as Exchange[];
+  } catch {
+    throw new Misuse("the filter takes too long to match. Use a simpler one.");
+  }
+}
+
+function exchangeLine(exchange: Exchange): string {
+  return `${exchange.index}. ${clip(exchange.method, 20)} ${clip(exchange.url, 300)} ${outcomeOf(exchange)}`;
+}
+
+function headerLines(headers: Exchange["responseHeaders"] = {}): string[] {
+  return Object.entries(headers).map(([name, value]) => `  ${tail(name)}: ${tail(redactHeader(name, String(value)))}`);
+}
+
+async function partLines(exchange: Exchange, part: Part, limit = Number.POSITIVE_INFINITY): Promise<string[]> {
+  if (part === "request-headers") return headerLines(exchange.requestHeaders);
+  if (part === "response-headers") return headerLines(exchange.responseHeaders);
+  const body = part === "request-body" ? await requestBody(exchange) : await responseBody(exchange);
+  if (body === undefined) return ["(the browser does not have it)"];
+  if (typeof body !== "string" && body.subarray(0, 2000).includes(0))
+    return [`(${count(body.length, "byte")} of binary data)`];
+  const text = redactBody(body.toString());
+  const rest = text.length > limit ? [`… ${text.length} characters in all; pass part: "${part}" for them`] : [];
+  return text ? [...proseLines(text.slice(0, limit)), ...rest] : ["(empty)"];
+}
+
+export const inspectionTools: Tool[] = [
+  defineTool({
+    name: "browser_evaluate",
+    description:
+      "Run a JavaScript function in the page, and return its result as JSON. With a target, the function gets that element.",
+    effect: "write",
+    input: z.object({
+      function: z.string().trim().min(1).describe("() => … or (element) => …"),
+      target: optionalTarget,
+      filename,
+    }),
+    cli: { aliases: ["eval"], positionals: ["function", "target"] },
+    intent: (input) => ({ targets: [input.target], writes: input.filename }),
+    async run({ function: source, target, filename: saveAs }, { visit }): Promise<ToolReport> {
+      let long: string | undefined;
+      const report = await act(visit, async (action) => {
+        const element = target === undefined ? undefined : await locate(visit, target, "read");
+        action.begin("ran the function", element);
+        const result = await evaluate(visit, source, element);
+        if (result !== undefined && (saveAs !== undefined || result.length > INLINE_RESULT)) long = result;
+        else
+          action.did[0] = `result: ${result === undefined ? "none, as the page navigated first" : proseLine(result)}`;
+      });
+      if (long === undefined) return report;
+      return { lines: report.lines, body: [saveAs === undefined ? `result: ${proseLine(long)}` : long], saveAs };
+    },
+  }),
+  defineTool({
+    name: "browser_console_messages",
+    description: "List the current page's console messages and uncaught errors.",
+    effect: "read",
+    input: z.object({
+      level: z.enum(LEVELS).optional().describe("This and worse; default info"),
+      all: z.boolean().optional().describe("The tab's earlier pages too"),
+      filename,
+    }),
+    cli: { aliases: ["console"] },
+    intent: (input) => ({ need: "records", writes: input.filename }),
+    async run({ level = "info", all, filename: saveAs }, { visit: { page } }) {
+      const messages = page.console.messages.filter(
+        (message) =>
+          LEVELS.indexOf(message.level) <= LEVELS.indexOf(level) && (all || message.commit === page.navigation.commits),
+      );
+      const body = messages.map(
+        ({ level: kind, uncaught, text, source }) =>
+          `[${kind}] ${uncaught ? "uncaught " : ""}${tail(text)}${source && ` @ ${tail(source)}`}`,
+      );
+      const dropped = page.console.dropped > 0 ? `; the tab's ${page.console.dropped} oldest are no longer kept` : "";
+      return { lines: [`${count(messages.length, "message")}${dropped}`], body, saveAs };
+    },
+  }),
+  defineTool({
+    name: "browser_network_requests",
+    description: "List the current page's requests, numbered for browser_network_request.",
+    effect: "read",
+    input: z.object({
+      static: z.boolean().optional().describe("Images, scripts and styles too"),
+      filter: z.string().min(1).optional().describe("Regex for the URL"),
+      all: z.boolean().optional().describe("The tab's earlier pages too"),
+      filename,
+    }),
+    cli: { aliases: ["network"] },
+    intent: (input) => ({ need: "records", writes: input.filename }),
+    async run({ static: withStatic, filter, all, filename: saveAs }, { visit: { page } }) {
+      const { exchanges } = page.network;
+      const first = all
+        ? 0
+        : Math.max(
+            0,
+            exchanges.findIndex(({ id }) => id === page.navigation.loaderId),
+          );
+      const wanted = filter === undefined ? exchanges.slice(first) : matching(exchanges.slice(first), filter);
+      const shown = wanted.filter(
+        (exchange) =>
+          withStatic || DYNAMIC_TYPES.has(exchange.type) || (hasFailed(exchange) && exchange.type !== "Other"),
+      );
+      const hidden = wanted.length > shown.length ? `; ${wanted.length - shown.length} more with static: true` : "";
+      const dropped = (exchanges[0]?.index ?? 1) - 1;
+      const lost = dropped > 0 && first === 0 ? `; the tab's ${dropped} oldest are no longer kept` : "";
+      return { lines: [`${count(shown.length, "request")}${hidden}${lost}`], body: shown.map(exchangeLine), saveAs };
+    },
+  }),
+  defineTool({
+    name: "browser_network_request",
+    description: "Show one request's headers and bodies, with credentials masked.",
+    effect: "read",
+    input: z.object({ index: z.int().min(1), part: z.enum(PARTS).optional(), filename }),
+    intent: (input) => ({ need: "records", writes: input.filename }),
+    async run({ index, part, filename: saveAs }, { visit }) {
+      const exchange = visit.page.network.exchanges.find((other) => other.index === index);
+      if (!exchange)
+        throw new Failure("not_found", `this tab has no request ${index}. Get a number from browser_network_requests.`);
+      const section = async (name: Part): Promise<string[]> => [
+        `${name}:`,
+        ...(await partLines(exchange, name, BODY_PREVIEW)),
+      ];
+      const body = await visit.step(async () =>
+        part ? partLines(exchange, part) : (await Promise.all(PARTS.map(section))).flat(),
+      );
+      return { lines: [exchangeLine(exchange)], body, saveAs };
+    },
+  }),
+];

@@ -1,0 +1,67 @@
+import { describeError } from "../core/errors.js";
+import type { Home } from "../store/home.js";
+import { type Link, LinkLost } from "./link.js";
+import { type CallResult, type Identity, MAX_MESSAGE_BYTES, PROTOCOL } from "./messages.js";
+import { connectOrStart } from "./start-daemon.js";
+
+/** One agent's way to the daemon, which it starts when there is none. */
+export class DaemonClient {
+  #link: Link | undefined;
+  #connecting: Promise<Link> | undefined;
+
+  constructor(
+    readonly home: Home,
+    readonly identity: Identity,
+  ) {}
+
+  async call(tool: string, input: unknown, signal?: AbortSignal): Promise<CallResult> {
+    if (Buffer.byteLength(JSON.stringify(input ?? null)) > MAX_MESSAGE_BYTES - 1000) {
+      return {
+        status: "error",
+        misuse: true,
+        text: "bad_input: the call is over 16 MB. Nothing was done. Send less at a time.",
+      };
+    }
+    let link: Link;
+    try {
+      link = await this.#connected();
+    } catch (error) {
+      return { status: "error", text: describeError(error) };
+    }
+    try {
+      return await link.request("call", { tool, input }, signal);
+    } catch (error) {
+      if (!(error instanceof LinkLost)) return { status: "error", text: describeError(error) };
+      // Never sent again: it may already have been carried out.
+      const next =
+        "It may or may not have taken effect, and your tabs are lost. The next call starts a new daemon; check the site before repeating this one.";
+      return { status: "error", text: `crash: ${error.message} during this call. ${next}` };
+    }
+  }
+
+  close(): void {
+    this.#link?.close();
+  }
+
+  async #connected(): Promise<Link> {
+    if (this.#link?.alive) return this.#link;
+    this.#connecting ??= this.#greet().finally(() => {
+      this.#connecting = undefined;
+    });
+    return this.#connecting;
+  }
+
+  async #greet(retries = 2): Promise<Link> {
+    const link = await connectOrStart(this.home);
+    try {
+      await link.request("hello", { protocol: PROTOCOL, identity: this.identity });
+    } catch (error) {
+      link.close();
+      // A daemon on its way out may still accept a connection.
+      if (error instanceof LinkLost && retries > 0) return this.#greet(retries - 1);
+      throw error;
+    }
+    this.#link = link;
+    return link;
+  }
+}

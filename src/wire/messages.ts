@@ -1,0 +1,52 @@
+// What clients and the daemon say to each other: one JSON message a line.
+
+/** Raised when a message changes so that an older peer would misread it. `status` and `stop` never change. */
+export const PROTOCOL = 1;
+export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
+
+export interface Identity {
+  agent: string;
+  profile: string;
+  cwd: string;
+  project?: string | undefined;
+  /** The task outlasts the connection, as a CLI agent's does. */
+  lasting: boolean;
+}
+
+export interface CallResult {
+  text: string;
+  status: "ok" | "error" | "pending";
+  /** The call itself was malformed. */
+  misuse?: boolean;
+  image?: { data: string; mimeType: string };
+}
+
+export interface BrowserStatus {
+  profile: string;
+  pid: number;
+  product: string;
+  mode: string;
+}
+
+export interface DaemonStatus {
+  pid: number;
+  version: string;
+  browsers: BrowserStatus[];
+  tabs: { id: string; agent: string; project: string; profile: string; url: string }[];
+}
+
+export interface Methods {
+  hello: { params: { protocol: number; identity: Identity }; result: { version: string } };
+  call: { params: { tool: string; input: unknown }; result: CallResult };
+  cancel: { params: { id: number }; result: null };
+  launch: { params: { profile: string }; result: null };
+  status: { params: null; result: DaemonStatus };
+  stop: { params: null; result: null };
+}
+
+export type Request = { [M in keyof Methods]: { id: number; method: M; params: Methods[M]["params"] } }[keyof Methods];
+
+export type Response = { id: number; result: unknown } | { id: number; error: string };
+
+/** The line that a starting daemon writes to its starter. */
+export type StartReport = { ready: true } | { error: string };

@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["tests/**/*.test.ts"],
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    // Each file runs a browser of its own.
+    maxWorkers: 2,
+    expect: { poll: { timeout: 15_000 } },
+  },
+});
