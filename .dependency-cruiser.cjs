@@ -1,0 +1,84 @@
+const ENGINE = ["cdp", "injected", "page", "browser"];
+const BELOW_TOOLS = [...ENGINE, "store", "policy", "tabs", "owner", "flows"];
+
+/** What each folder of src/ may import, besides itself and `core`. */
+const MAY_IMPORT = {
+  core: [],
+  cdp: [],
+  injected: [],
+  store: [],
+  policy: [],
+  tabs: [],
+  wire: ["store"],
+  page: ["cdp", "injected"],
+  browser: ["cdp", "page"],
+  owner: ["store", "policy"],
+  flows: ["page", "store"],
+  tools: [...BELOW_TOOLS, "wire"],
+  daemon: [...BELOW_TOOLS, "tools", "wire"],
+  mcp: ["store", "wire"],
+  doctor: ["browser", "store", "wire"],
+  demo: ["store", "wire"],
+  cli: ["store", "wire", "mcp", "doctor", "demo"],
+};
+
+const folders = (names) => `^src/(${names.join("|")})/`;
+
+const rules = [
+  ...Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
+    name: `imports-of-${folder}`,
+    from: { path: folders([folder]) },
+    to: { path: "^src/", pathNot: folders([folder, "core", ...allowed]) },
+  })),
+  {
+    name: "folder-without-a-rule",
+    from: { path: "^src/", pathNot: folders(Object.keys(MAY_IMPORT)) },
+    to: {},
+  },
+  {
+    name: "injected-code-runs-only-in-pages",
+    from: { path: "^src/", pathNot: folders(["injected"]) },
+    to: { path: folders(["injected"]), dependencyTypesNot: ["type-only"] },
+  },
+  {
+    name: "no-node-modules-in-pure-or-injected-code",
+    from: { path: folders(["policy", "tabs", "injected"]) },
+    to: { dependencyTypes: ["core"] },
+  },
+  {
+    // The command loads doctor, which starts a browser, as a bundle of its own.
+    name: "thin-clients-stay-thin",
+    from: { path: folders(["mcp", "cli", "wire"]), pathNot: "^src/cli/main\\.ts$" },
+    to: { path: [folders([...ENGINE, "tools", "daemon"]), "node_modules/zod/"], reachable: true },
+  },
+  {
+    name: "the-command-stays-thin",
+    from: { path: "^src/cli/main\\.ts$" },
+    to: { path: ["node_modules/zod/", "^src/store/(config|yaml-file)"] },
+  },
+  {
+    name: "the-command-loads-its-parts-lazily",
+    from: { path: folders(["cli"]) },
+    to: { path: folders(["mcp", "doctor", "demo"]), dynamic: false },
+  },
+  {
+    name: "no-runtime-cycles",
+    from: {},
+    to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+  },
+  {
+    name: "no-unresolved-imports",
+    from: {},
+    to: { couldNotResolve: true, dependencyTypesNot: ["type-only"] },
+  },
+];
+
+module.exports = {
+  forbidden: rules.map((rule) => ({ severity: "error", ...rule })),
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: "tsconfig.json" },
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "require", "node", "default"] },
+  },
+};

@@ -1,0 +1,4 @@
+// npm's `prepare`: runs after `npm ci`, before `npm pack`, and on an install from git.
+import { prepareCheckout } from "./setup/checkout.mjs";
+
+prepareCheckout();

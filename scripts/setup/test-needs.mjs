@@ -1,0 +1,30 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { aptInstall } from "./apt.mjs";
+import { builtFinder } from "./browser.mjs";
+import { say } from "./run.mjs";
+
+const PYTHON_DOCS = process.env.TABWARDEN_PYTHON_DOCS || "/usr/share/doc/python3.11/html";
+
+const NEEDS = [
+  {
+    debian: "python3.11-doc",
+    isMet: () => existsSync(join(PYTHON_DOCS, "index.html")),
+    installable: !process.env.TABWARDEN_PYTHON_DOCS,
+    mend: `Python 3.11's HTML documentation is not in ${PYTHON_DOCS}. Install Debian's python3.11-doc, or set TABWARDEN_PYTHON_DOCS to a copy.`,
+  },
+  {
+    debian: "xvfb",
+    isMet: () => process.platform !== "linux" || builtFinder().findCommand("Xvfb") !== undefined,
+    installable: true,
+    mend: "Xvfb is missing. Install Debian's xvfb, or your system's equivalent.",
+  },
+];
+
+/** Installs the system packages that some tests use, and names those that it could not. */
+export function ensureTestNeeds() {
+  for (const { debian, isMet, installable, mend } of NEEDS) {
+    if (!isMet() && installable) aptInstall([debian]);
+    if (!isMet()) say(`${mend} The tests that use it will fail.`);
+  }
+}

@@ -1,0 +1,9 @@
+import { ensureBrowser } from "./setup/browser.mjs";
+import { prepareCheckout } from "./setup/checkout.mjs";
+import { handOver } from "./setup/hand-over.mjs";
+import { ensureTestNeeds } from "./setup/test-needs.mjs";
+
+prepareCheckout();
+await ensureBrowser();
+ensureTestNeeds();
+handOver(["node_modules/vitest/vitest.mjs", "run"]);
