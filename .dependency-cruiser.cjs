@@ -67,9 +67,10 @@ const rules = [
     to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
   },
   {
+    // An import that is not resolved escapes the rules above. The protocol package holds only types.
     name: "no-unresolved-imports",
     from: {},
-    to: { couldNotResolve: true, dependencyTypesNot: ["type-only"] },
+    to: { couldNotResolve: true, pathNot: "^devtools-protocol" },
   },
 ];
 

@@ -7,7 +7,12 @@ import { ROOT, step } from "./setup/run.mjs";
 const TSC = "node_modules/typescript/bin/tsc";
 
 const checks = {
-  style: ["node_modules/@biomejs/biome/bin/biome", "ci", "--error-on-warnings"],
+  style: [
+    "node_modules/@biomejs/biome/bin/biome",
+    "ci",
+    "--error-on-warnings",
+    ...(process.stdout.isTTY ? [] : ["--colors=off"]),
+  ],
   types: [TSC],
   ...(existsSync(join(ROOT, "bench", "tsconfig.json")) && { "benchmark types": [TSC, "--project", "bench"] }),
   imports: ["node_modules/dependency-cruiser/bin/dependency-cruise.mjs", "src"],

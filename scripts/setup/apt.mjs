@@ -21,7 +21,7 @@ export function aptInstall(packages) {
   if (!mayUseApt()) return false;
   say(`installing ${packages.join(", ")} with apt`);
   // One unreachable source fails the update, though the others may well have the packages.
-  updated ||= aptGet(["update"]);
+  if (!updated) updated = aptGet(["update"]);
   // Slim images leave out /usr/share/doc, which is all that a documentation package holds.
   const keepDocs = packages.some((name) => name.endsWith("-doc"))
     ? ["-o", "Dpkg::Options::=--path-include=/usr/share/doc/*"]
