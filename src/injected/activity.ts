@@ -90,9 +90,11 @@ export function watch(root: Document | ShadowRoot): void {
     watched.add(root);
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
   }
-  // Adding these again is free, and restores them after `document.open()`.
-  root.addEventListener("scroll", onScroll, { capture: true, passive: true });
-  root.addEventListener("invalid", onInvalid, true);
+  if (root !== document) return;
+  // Adding these again restores them after `document.open()`. This world must put no listener on a node: the
+  // protocol's search for listeners would hand that node's wrapper to the page.
+  window.addEventListener("scroll", onScroll, { capture: true, passive: true });
+  window.addEventListener("invalid", onInvalid, true);
 }
 
 function onScroll(): void {

@@ -5,8 +5,8 @@ import { type RowKey, rowKeysOf, stillInRows } from "./rows.js";
 export interface Identity {
   id: number;
   element: WeakRef<Element>;
-  /** The role and name that the agent last saw. */
   role: string;
+  /** The name that the agent has seen. */
   name: string;
   rows: RowKey[];
 }
@@ -15,6 +15,8 @@ const MAX_IDENTITIES = 100_000;
 
 const byElement = new WeakMap<Element, Identity>();
 const byId = new Map<number, Identity>();
+/** New names in a result that is still being made. */
+const renamed = new Map<Identity, string>();
 let lastId = 0;
 
 export function identify(element: Element, role: string, name: string): number {
@@ -23,8 +25,15 @@ export function identify(element: Element, role: string, name: string): number {
     identity = { id: ++lastId, element: new WeakRef(element), role, name, rows: rowKeysOf(element) };
     byElement.set(element, identity);
   }
-  setBounded(byId, identity.id, Object.assign(identity, { role, name }), MAX_IDENTITIES);
+  if (identity.name !== name) renamed.set(identity, name);
+  setBounded(byId, identity.id, identity, MAX_IDENTITIES);
   return identity.id;
+}
+
+/** The lines made so far have reached the agent. */
+export function markNamesSeen(): void {
+  for (const [identity, name] of renamed) identity.name = name;
+  renamed.clear();
 }
 
 export function identityOf(element: Element): Identity | undefined {

@@ -6,6 +6,7 @@ import { compare, describeChanges } from "./diff.js";
 import { allRoots, closest, focusedElement } from "./dom.js";
 import { disarm } from "./guard.js";
 import { askHook } from "./hook-channel.js";
+import { markNamesSeen } from "./identity.js";
 import { briefly, lineOf } from "./lines.js";
 import type { Observation, ProbeNeeded } from "./protocol.js";
 import { forgetRows } from "./rows.js";
@@ -101,6 +102,7 @@ export interface ObserveOptions {
 
 export function observe({ acting, thorough, probed }: ObserveOptions): Observation | ProbeNeeded {
   disarm();
+  markNamesSeen();
   const period = currentPeriod();
   const { closedRoots } = askHook("status");
   const unprobed = closedRoots !== closedRootsProbed;

@@ -2,7 +2,7 @@
 import { Failure } from "../core/errors.js";
 import { clip } from "../core/text.js";
 import type { PageDocument } from "./document.js";
-import { failureLines, takeEvidence } from "./evidence.js";
+import { failureLines, pageFailure, takeEvidence } from "./evidence.js";
 import { changedLines, focusLines, type LookOptions, look, type Sighting, snapshotLines } from "./observe.js";
 import { PageEnded } from "./page.js";
 import { type Start, settle } from "./settle.js";
@@ -29,6 +29,13 @@ export async function catchUp(visit: Visit, options: LookOptions): Promise<void>
   if (page.dialog) throw new DialogOpen(page.dialog);
   const { url, commits } = page.seen;
   const sightings = await look(visit, options);
+  const failure = page.navigation.unreachable && pageFailure(page);
+  // The browser's own error page is nothing to read, and its buttons would bypass a certificate warning.
+  if (failure)
+    throw new Failure(
+      failure.kind,
+      `this tab's page did not load (${failure.evidence}). Nothing was done. Try browser_navigate again, or go back.`,
+    );
   const replaced = page.navigation.commits !== commits || sightings[0].first;
   if (page.url !== url || (replaced && page.url !== "about:blank"))
     visit.since.push(`navigated to ${clip(page.url, 300)}`, ...failureLines(page));
@@ -37,9 +44,14 @@ export async function catchUp(visit: Visit, options: LookOptions): Promise<void>
   if (!replaced) visit.since.push(...(await changedLines(visit, sightings, MAX_SINCE_LINES)));
 }
 
+/** A link to `#` is a button in all but name. */
+function isSameAddress(a: string, b: string): boolean {
+  return a.replace(/#$/, "") === b.replace(/#$/, "");
+}
+
 /** Whether a change of address is a new page to the agent, and not just a new query. */
 function isNewPlace(from: string, to: string): boolean {
-  return from.replace(/\?[^#]*/, "") !== to.replace(/\?[^#]*/, "");
+  return !isSameAddress(from.replace(/\?[^#]*/, ""), to.replace(/\?[^#]*/, ""));
 }
 
 function refIn(mention: string): string {
@@ -95,11 +107,11 @@ export class Action {
     const sightings = await look(visit);
     const evidence = await takeEvidence(page, this.start.at);
     const replaced = page.navigation.commits > this.start.commits;
-    const moved = replaced || page.url !== this.#from;
+    const moved = replaced || !isSameAddress(page.url, this.#from);
     const happened = (kind: string): boolean =>
       evidence.news.some((item) => item.kind === kind && item.at >= this.start.at);
     const chooser = page.fileChooser !== undefined && page.fileChooser !== this.#chooser;
-    const showsPage = replaced || isNewPlace(this.#from, page.url) || (this.isNavigation && !happened("download"));
+    const showsPage = replaced || isNewPlace(this.#from, page.url) || this.isNavigation;
     const caused = sightings.filter(({ first, ambient }) => first || !ambient);
     const changes = showsPage ? [] : await changedLines(visit, caused);
     if (!showsPage)

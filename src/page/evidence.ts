@@ -18,6 +18,11 @@ export function writes({ method }: Exchange): boolean {
   return !["GET", "HEAD", "OPTIONS"].includes(method);
 }
 
+/** A failure is known from its status, though its body may never end. */
+function isDecided(exchange: Exchange): boolean {
+  return hasEnded(exchange) || hasFailed(exchange);
+}
+
 export function outcomeOf({ status, error, canceled }: Exchange): string {
   if (error && !canceled && (status ?? 0) < 400) return `failed (${error})`;
   return String(status ?? (canceled ? "canceled" : "pending"));
@@ -60,16 +65,17 @@ export interface Evidence {
  * With `actionStart`, only those of that action, its unfinished requests included.
  */
 export async function takeEvidence(page: Page, actionStart?: number): Promise<Evidence> {
+  const own = page.network.documentOf(page.navigation.loaderId);
+  // The failure line tells of the page's own address.
+  if (own && !writes(own)) own.told = "all";
   const awaited = actionStart === undefined ? [] : page.network.awaited(actionStart);
   const noteworthy = page.network.exchanges.filter((exchange) => {
     if (exchange.told === "all" || !REPORTED_TYPES.has(exchange.type)) return false;
     if (actionStart !== undefined && (exchange.startedAt < actionStart || exchange.background)) return false;
-    if (!hasEnded(exchange)) return awaited.includes(exchange) && exchange.told === undefined;
-    // The failure line already tells of the page's own address.
-    if (exchange === page.network.documentOf(page.navigation.loaderId) && !writes(exchange)) return false;
+    if (!isDecided(exchange)) return awaited.includes(exchange) && exchange.told === undefined;
     return hasFailed(exchange) || exchange.told === "pending" || (writes(exchange) && !exchange.background);
   });
-  for (const exchange of noteworthy) exchange.told = hasEnded(exchange) ? "all" : "pending";
+  for (const exchange of noteworthy) exchange.told = isDecided(exchange) ? "all" : "pending";
   const shown =
     noteworthy.length > MAX_REQUESTS
       ? noteworthy.toSorted((a, b) => Number(hasFailed(b)) - Number(hasFailed(a)))

@@ -16,6 +16,8 @@ export interface Frame {
 /** A tab's frames and their documents. A cross-site frame reports through a session of its own. */
 export class Frames {
   readonly main: Frame;
+  /** When each session that has yet to report its documents was attached. */
+  readonly attaching = new Map<Session, number>();
   readonly #frames = new Map<string, Frame>();
 
   constructor(
@@ -37,6 +39,12 @@ export class Frames {
     return this.all().flatMap(({ document }) => document ?? []);
   }
 
+  /** Whether an inner frame that began to load after `since` is still at it. */
+  loading(since: number): boolean {
+    const starts = this.all().map((frame) => (frame === this.main ? undefined : frame.loadingSince));
+    return [...starts, ...this.attaching.values()].some((start) => start !== undefined && start >= since);
+  }
+
   listen(session: Session): void {
     session.on("Page.frameAttached", ({ frameId, parentFrameId }) => this.#ensure(frameId, parentFrameId));
     session.on("Page.frameNavigated", ({ frame }) => this.#dropChildren(this.#ensure(frame.id, frame.parentId)));
@@ -46,6 +54,8 @@ export class Frames {
     });
     session.on("Page.frameStartedLoading", ({ frameId }) => this.#setLoading(frameId, performance.now()));
     session.on("Page.frameStoppedLoading", ({ frameId }) => this.#setLoading(frameId, undefined));
+    // A frame that is attached late, as a sandboxed one is, repeats only this.
+    session.on("Page.lifecycleEvent", ({ frameId, name }) => name === "load" && this.#setLoading(frameId, undefined));
     session.on("Runtime.executionContextCreated", ({ context }) => this.#onContext(session, context));
     session.on("Runtime.executionContextDestroyed", ({ executionContextUniqueId }) =>
       this.#endDocuments(({ context }) => context.uniqueId === executionContextUniqueId),

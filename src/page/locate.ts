@@ -120,8 +120,10 @@ export async function focused(visit: Visit, document: PageDocument): Promise<Tar
 
 async function byName(visit: Visit, target: string, purpose: Purpose): Promise<Target> {
   const { page } = visit;
+  // Every frame has one of these, and the page's own is meant.
+  const mainOnly = /^(html|body|:root)$/.test(target);
   const searches = page.seen.documents
-    .filter(({ stalled }) => !stalled)
+    .filter(({ stalled, frame }) => !stalled && !(mainOnly && frame.parent))
     .map(async (document) => ({
       document,
       matches: await visit.ask(document, "search", target, purpose).catch(ifGone),

@@ -20,8 +20,8 @@ export async function navigate(action: Action, url: string): Promise<void> {
   const { visit } = action;
   const { page } = visit;
   action.begin(`opened ${clip(url, 300)}`);
-  action.isNavigation = true;
   const { errorText, isDownload, loaderId } = await visit.step(() => page.session.send("Page.navigate", { url }));
+  action.isNavigation = !errorText;
   if (isDownload) page.news.expect("download", action.start.at, 3000);
   else if (errorText === "net::ERR_ABORTED")
     action.did.push("note: the navigation ended without a new page, as it does for an empty answer");

@@ -49,7 +49,7 @@ async function sight(
   const newFrames = await introduceFrames(document, page.frames.all());
   let answer = await document.ask("observe", { acting, thorough: thorough || newFrames, probed: false });
   while ("probe" in answer) {
-    await probe(document, answer.probe);
+    await probe(document, answer.probe, page.frames.all());
     answer = await document.ask("observe", { acting, thorough, probed: true });
   }
   document.size = answer.size;

@@ -88,7 +88,6 @@ export class Page {
     this.refs = new PageRefs(() => host.issueRef());
     this.#listenToTab();
     this.ready = this.#attach(session, () => [
-      session.send("Inspector.enable"),
       // Without these two, a tab in the background gets no frames and takes no input.
       session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
       session
@@ -180,7 +179,10 @@ export class Page {
       const child = session.connection.session(sessionId);
       if (targetInfo.type === "iframe") {
         child.on("Inspector.targetCrashed", () => this.frames.endSession(child));
-        this.#attach(child, () => [child.send("Inspector.enable")]).catch(ignore);
+        this.frames.attaching.set(child, performance.now());
+        void this.#attach(child)
+          .catch(ignore)
+          .then(() => this.frames.attaching.delete(child));
       } else {
         child.send("Runtime.runIfWaitingForDebugger").catch(ignore);
         session.send("Target.detachFromTarget", { sessionId }).catch(ignore);
@@ -192,9 +194,10 @@ export class Page {
   }
 
   /** The target is paused until the last command, so its first script already finds the hook. */
-  async #attach(session: Session, extra: () => Promise<unknown>[]): Promise<void> {
+  async #attach(session: Session, extra = (): Promise<unknown>[] => []): Promise<void> {
     this.#listenToFrames(session);
     await Promise.all([
+      session.send("Inspector.enable"),
       session.send("Page.enable"),
       session.send("Page.getFrameTree").then(({ frameTree }) => this.frames.addTree(frameTree)),
       session.send("Page.setLifecycleEventsEnabled", { enabled: true }),

@@ -25,17 +25,50 @@ async function introduce(document: PageDocument, findings: Finding[]): Promise<v
   await document.run("function(...a){engine().learn(...a)}", [{ value: findings.map(([, fact]) => fact) }, ...nodes]);
 }
 
-async function listeners(document: PageDocument, objectId: string): Promise<Finding[]> {
-  const found = await document.session.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true });
-  const findings: Finding[] = [];
-  for (const { type, backendNodeId } of found.listeners) {
+/**
+ * Runs a search on the frame's `document`, as the page's own world sees it. Asked from another world, Chromium's
+ * search for listeners mixes up the two worlds' node wrappers, and can crash the tab.
+ */
+async function onDocumentObject<T>(
+  { session, frame }: PageDocument,
+  search: (objectId: string) => Promise<T[]>,
+): Promise<T[]> {
+  if (!frame.mainWorld) return [];
+  // Without an object group the listeners come without their functions, which is all that is needed.
+  const { result } = await session.send("Runtime.evaluate", {
+    expression: "document",
+    uniqueContextId: frame.mainWorld.uniqueId,
+  });
+  const { objectId = "" } = result;
+  return search(objectId).finally(() => session.send("Runtime.releaseObject", { objectId }).catch(ifGone));
+}
+
+async function allListeners(
+  { session }: PageDocument,
+  objectId: string,
+): Promise<Protocol.DOMDebugger.EventListener[]> {
+  return (await session.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true })).listeners;
+}
+
+async function listeners(document: PageDocument, objectId: string, frames: readonly Frame[]): Promise<Finding[]> {
+  const fresh = new Map<string, Finding>();
+  for (const { type, backendNodeId } of await allListeners(document, objectId)) {
     const gesture = CLICKS.has(type) ? "click" : DROPS.has(type) ? "drop" : undefined;
     const key = `${gesture}${backendNodeId}`;
-    if (!gesture || !backendNodeId || document.introduced.has(key) || findings.length >= MAX_NEW_LISTENERS) continue;
+    if (!gesture || !backendNodeId || document.introduced.has(key) || fresh.size >= MAX_NEW_LISTENERS) continue;
     document.introduced.add(key);
-    findings.push([backendNodeId, { gesture }]);
+    fresh.set(key, [backendNodeId, { gesture }]);
   }
-  return findings;
+  if (fresh.size === 0) return [];
+  // The search also enters frames of the same process. A node of theirs resolved here would be unusable there.
+  const inner = frames.flatMap(({ parent, document: child }) =>
+    parent === document.frame && child?.session === document.session ? [child] : [],
+  );
+  const theirs = await Promise.all(
+    inner.map((child) => onDocumentObject(child, (id) => allListeners(child, id)).catch(ifGone)),
+  );
+  const foreign = new Set(theirs.flatMap((found) => found ?? []).map(({ backendNodeId }) => backendNodeId));
+  return [...fresh.values()].filter(([backendNodeId]) => !foreign.has(backendNodeId));
 }
 
 function closedRootsIn({
@@ -56,24 +89,20 @@ async function closedRoots({ session }: PageDocument, objectId: string, known: n
   return closedRootsIn(node).map((id) => [id, { closedRoot: true }]);
 }
 
-export async function probe(document: PageDocument, { knownClosedRoots }: ProbeNeeded["probe"]): Promise<void> {
-  // Without an object group the listeners come without their functions, which is all that is needed.
-  const { session, context } = document;
-  const { result } = await document.whileHere(
-    session.send("Runtime.evaluate", { expression: "document", uniqueContextId: context.uniqueId }),
-  );
-  const { objectId = "" } = result;
-  const searches = [
-    listeners(document, objectId),
-    knownClosedRoots === undefined ? [] : closedRoots(document, objectId, knownClosedRoots),
-  ];
-  const findings = await document.whileHere(
-    Promise.all(searches.map((search) => Promise.resolve(search).catch(ifGone))),
-  );
-  session.send("Runtime.releaseObject", { objectId }).catch(ifGone);
-  const all = findings.flatMap((found) => found ?? []);
-  await introduce(document, all);
-  if (all.length > 0) document.release();
+export async function probe(
+  document: PageDocument,
+  { knownClosedRoots }: ProbeNeeded["probe"],
+  frames: readonly Frame[],
+): Promise<void> {
+  const search = async (objectId: string): Promise<Finding[]> => {
+    const roots = knownClosedRoots === undefined ? [] : closedRoots(document, objectId, knownClosedRoots).catch(ifGone);
+    return (await Promise.all([listeners(document, objectId, frames).catch(ifGone), roots])).flatMap(
+      (found) => found ?? [],
+    );
+  };
+  const findings = await document.whileHere(onDocumentObject(document, search));
+  await introduce(document, findings);
+  if (findings.length > 0) document.release();
 }
 
 /** Tells the engine which element holds each new frame. Returns whether there were any. */

@@ -29,7 +29,7 @@ function busy(page: Page, { at, commits }: Start): boolean {
     network.awaitsSocketReply(at) ||
     news.busy(at) ||
     (navigation.commits > commits && !navigation.milestones.has("load")) ||
-    frames.all().some((frame) => frame !== frames.main && (frame.loadingSince ?? 0) >= at)
+    frames.loading(at)
   );
 }
 

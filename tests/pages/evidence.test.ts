@@ -29,8 +29,8 @@ test("a response whose body the page never reads still ends, and shows its start
   );
 });
 
-test("a button with no handler has no effect", async () => {
-  await agent.open("<button>Idle</button>");
+test.for(["<button>Idle</button>", "<a href=#>Idle</a>"])("%s, with no handler, has no effect", async (html) => {
+  await agent.open(html);
   expect(await agent.call("click", { target: "Idle" })).toMatch(/\neffect: none$/);
 });
 
