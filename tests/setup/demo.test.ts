@@ -1,0 +1,106 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { checkWork } from "../../src/demo/checks.ts";
+import { MEMBER, NOTICE_TEXT } from "../../src/demo/scripts.ts";
+import { startSite } from "../../src/demo/site/server.ts";
+import { BIN } from "../support/world.ts";
+import { start, useFolders } from "./support.ts";
+
+const folder = useFolders();
+
+/** Starts the demo in a process group of its own, as a terminal does, and with its own temporary folder. */
+function startDemo(args = [], env = {}) {
+  const temporary = folder();
+  const realHome = join(folder(), "home");
+  const demo = start(process.execPath, [BIN, "demo", ...args], {
+    detached: true,
+    env: { TMPDIR: temporary, TABWARDEN_HOME: realHome, ...env },
+  });
+  const browsers = () =>
+    execFileSync("ps", ["-A", "-ww", "-o", "args="], { encoding: "utf8" })
+      .split("\n")
+      .filter((line) => line.includes(`${temporary}/`));
+  return {
+    ...demo,
+    browsers,
+    async expectNothingLeft() {
+      expect(readdirSync(temporary)).toEqual([]);
+      expect(existsSync(realHome)).toBe(false);
+      await expect.poll(browsers).toEqual([]);
+    },
+  };
+}
+
+test("the demo tells what each agent did and was told, and leaves nothing behind", async () => {
+  const demo = startDemo();
+  const { status, stdout, stderr } = await demo.ended;
+  expect(status, stdout + stderr).toBe(0);
+  for (const shown of ["POST /api/notice 500", "not_actionable: ", "tab_leased: ", "The demo passed"]) {
+    expect(stdout).toContain(shown);
+  }
+  expect(stdout).not.toContain(MEMBER.password);
+  await demo.expectNothingLeft();
+});
+
+test("--json reports four agents in four tabs, and the server's checks", async () => {
+  const { status, stdout } = await startDemo(["--json"]).ended;
+  const { ok, agents, checks } = JSON.parse(stdout);
+  expect({ status, ok }).toEqual({ status: 0, ok: true });
+  expect(agents.map(({ tab }) => tab).sort()).toEqual(["t1", "t2", "t3", "t4"]);
+  expect(checks.map((check) => check.ok)).toEqual([true, true, true, true, true]);
+});
+
+test("a browser that cannot start fails the demo, which names it and the mend", async () => {
+  const demo = startDemo([], { TABWARDEN_BROWSER: process.execPath });
+  const { status, stderr } = await demo.ended;
+  expect(stderr).toContain("no browser could start");
+  expect(stderr).toContain(process.execPath);
+  expect(stderr).toContain("TABWARDEN_BROWSER");
+  expect(status).toBe(1);
+  await demo.expectNothingLeft();
+});
+
+test.each([
+  ["the browser starts", (demo) => demo.browsers().length > 0],
+  ["the agents work", (demo) => demo.output.stdout.includes("opens a tab")],
+])("Ctrl-C while %s leaves nothing behind", async (_, reached) => {
+  const demo = startDemo();
+  await expect.poll(() => reached(demo), { interval: 10, timeout: 45_000 }).toBe(true);
+  process.kill(-demo.child.pid, "SIGINT");
+  const { status, stderr } = await demo.ended;
+  expect(stderr).toContain("interrupted");
+  expect(status).toBe(1);
+  await demo.expectNothingLeft();
+});
+
+test("a reader that stops early, such as head, leaves nothing behind", async () => {
+  const demo = startDemo();
+  demo.child.stdout.once("data", () => demo.child.stdout.destroy());
+  await demo.ended;
+  await demo.expectNothingLeft();
+});
+
+test("the checks hold only for exactly the work that was asked for", async ({ onTestFinished }) => {
+  const site = await startSite();
+  onTestFinished(site.close);
+  const post = (path, fields) =>
+    fetch(site.url + path, {
+      method: "POST",
+      body: new URLSearchParams(fields),
+      headers: { cookie: "consent=essential" },
+    });
+  const verdicts = (replies = []) => checkWork(site, replies).map(({ ok }) => ok);
+  expect(verdicts()).toEqual([false, false, false, false, false]);
+
+  await post("/join", { ...MEMBER, pledge: "on" });
+  await post("/api/notice", { text: NOTICE_TEXT });
+  await post("/api/notice", { text: NOTICE_TEXT });
+  await post("/reserve", { packet: "Crimson Rambler Bean" });
+  await post("/fetch", { drawer: site.wantedDrawer });
+  expect(verdicts()).toEqual([true, true, true, true, true]);
+
+  await post("/api/notice", { text: NOTICE_TEXT });
+  expect(verdicts([`typed ${MEMBER.password}`])).toEqual([true, false, true, true, false]);
+});
