@@ -14,7 +14,7 @@ import {
 } from "ivya/utils";
 import { MASK, squash } from "../core/text.js";
 import { closest, isVisible } from "./dom.js";
-import { isPassword, labelsOf } from "./world.js";
+import { isPassword, labelsOf, whileNaming } from "./world.js";
 
 function roles(list: string): ReadonlySet<string> {
   return new Set(list.split(" "));
@@ -40,6 +40,13 @@ const WRAPPER_ROLES = roles(
 );
 const CHECKABLE_ROLES = new Set(getAriaCheckedRoles());
 const SELECTABLE_ROLES = roles("option tab row gridcell treeitem columnheader rowheader");
+const NESTING_ROLES = roles("listitem row treeitem");
+/** Roles that have states although they may be no controls. */
+const STATEFUL_ROLES = new Set([
+  ...SELECTABLE_ROLES,
+  ...NESTING_ROLES,
+  ...roles("group radiogroup toolbar menu tablist"),
+]);
 const VALUE_ROLES = roles("slider spinbutton progressbar meter scrollbar");
 const VALUELESS_INPUTS = roles("checkbox radio button submit reset image");
 
@@ -56,8 +63,12 @@ const ROLE_BY_TAG: Record<string, ((element: Element) => string | undefined) | u
 };
 
 function headerRole(header: Element): string {
+  const table = header.closest("table");
+  if (table?.matches("[role=none], [role=presentation]")) return "none";
   const scope = header.getAttribute("scope") ?? "";
   if (scope) return scope.startsWith("row") ? "rowheader" : "columnheader";
+  // With no other cell, it heads nothing.
+  if (header.parentElement?.childElementCount === 1 && table?.rows.length === 1) return "none";
   const besideData = [header.previousElementSibling, header.nextElementSibling].some(
     (cell) => cell?.localName === "td" && (cell.textContent?.trim() || cell.childElementCount > 0),
   );
@@ -97,8 +108,14 @@ export function ownLabelOf(element: Element): string {
 export function nameOf(element: Element, role: string): string {
   const labelled = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
   if (role === "row" && !labelled) return "";
-  const name = squash(getElementAccessibleName(element, false));
+  const name = squash(whileNaming(() => getElementAccessibleName(element, false)));
   if (name) return name;
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement)
+    return squash(
+      labelsOf(element)
+        .map((label) => label.innerText)
+        .join(" "),
+    );
   if (element instanceof HTMLInputElement && element.type === "file") return "Choose File";
   if (role === "textbox")
     return squash(element.getAttribute("aria-placeholder") ?? element.getAttribute("data-placeholder") ?? "");
@@ -140,14 +157,16 @@ const NO_STATES: readonly string[] = [];
 export function statesOf(element: Element, role: string): readonly string[] {
   if (role === "heading") return [`level=${getAriaLevel(element) || 2}`];
   const control = CONTROL_ROLES.has(role);
-  if (!control && !(SELECTABLE_ROLES.has(role) && element.hasAttributes())) return NO_STATES;
+  if (!control && !(STATEFUL_ROLES.has(role) && element.hasAttributes())) return NO_STATES;
   const field = FIELD_ROLES.has(role);
   const current = element.getAttribute("aria-current");
   const disclosure = element.localName === "summary" && element.parentElement?.hasAttribute("open") === true;
   return [
     CHECKABLE_ROLES.has(role) && flag("checked", getAriaChecked(element)),
-    control && element.matches(":disabled, [aria-disabled=true], [aria-disabled=true] *") && "disabled",
+    element.matches(control ? ":disabled, [aria-disabled=true], [aria-disabled=true] *" : "[aria-disabled=true]") &&
+      "disabled",
     flag("expanded", disclosure || (element.hasAttribute("aria-expanded") && getAriaExpanded(element))),
+    NESTING_ROLES.has(role) && element.hasAttribute("aria-level") && `level=${getAriaLevel(element) || 1}`,
     element.hasAttribute("aria-pressed") && flag("pressed", getAriaPressed(element)),
     SELECTABLE_ROLES.has(role) && flag("selected", getAriaSelected(element)),
     current !== null && current !== "false" && "current",

@@ -1,6 +1,7 @@
 // From the tree's nodes to snapshot lines.
 import { clip, excerpt, quote } from "../core/text.js";
 import { CELL_ROLES, CONTENT_NAMED_ROLES, DIALOG_ROLES, LANDMARK_ROLES, nameOf } from "./aria.js";
+import { repeatsName } from "./content.js";
 import { focusedElement, isElement } from "./dom.js";
 import { hintsFor, rowHintFor } from "./hints.js";
 import { identify } from "./identity.js";
@@ -14,6 +15,8 @@ const TARGET_ROLES = new Set([
   ...DIALOG_ROLES,
   ..."heading img iframe canvas video audio table grid row article tabpanel radiogroup menu tree".split(" "),
 ]);
+/** Roles named by a legend or caption among their children. */
+const CAPTIONED_ROLES = new Set(["group", "radiogroup", "figure"]);
 const MAX_LISTED_OPTIONS = 12;
 
 function compact(text: string): string {
@@ -44,6 +47,7 @@ export function isFolded(node: TreeNode): boolean {
 
 /** The children that add something to their parent's line. */
 export function listedChildren(node: TreeNode): TreeNode[] {
+  if (CAPTIONED_ROLES.has(node.role)) return node.children.filter((child) => !repeatsName(child, nameOfNode(node)));
   if (node.children.length === 0 || !CONTENT_NAMED_ROLES.has(node.role)) return node.children;
   const name = nameOfNode(node);
   if (name.length > MAX_NAME) return node.children;

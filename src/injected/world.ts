@@ -1,9 +1,11 @@
 // This world has prototypes of its own. Changing them here gives the role and name library the view that we
 // need, and the page never sees it.
 import { MASK } from "../core/text.js";
+import { textOfContent } from "./generated.js";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 const formerPasswords = new WeakSet<Element>();
+let naming = false;
 let labelIndex = new Map<Node, Map<Element, HTMLLabelElement[]>>();
 
 function replaceGetter<T extends object>(
@@ -45,6 +47,25 @@ const nativeValue = replaceGetter(HTMLInputElement.prototype, "value", (input, n
 // The browser's own `labels` walks the whole document for every control.
 for (const { prototype } of [HTMLInputElement, HTMLButtonElement, HTMLSelectElement, HTMLTextAreaElement]) {
   replaceGetter<Element>(prototype, "labels", labelsOf);
+}
+
+// The library takes a `content` value for one plain string, without escapes or alternative text.
+const nativeStyle = getComputedStyle.bind(window);
+window.getComputedStyle = (element, pseudo) => {
+  const style = nativeStyle(element, pseudo);
+  if (!pseudo || !naming) return style;
+  const text = style.content === "none" || style.display === "none" ? "" : textOfContent(style.content);
+  return { content: text ? `"${text}"` : "none", display: text && style.display } as CSSStyleDeclaration;
+};
+
+/** Runs the library's naming, which alone gets simplified styles for pseudo-elements. */
+export function whileNaming(work: () => string): string {
+  naming = true;
+  try {
+    return work();
+  } finally {
+    naming = false;
+  }
 }
 
 export function labelsOf(control: Element): HTMLLabelElement[] {
