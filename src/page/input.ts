@@ -2,7 +2,7 @@
 import type { Protocol } from "../cdp/connection.js";
 import { LATE, within } from "../core/deadline.js";
 import type { Point } from "../injected/protocol.js";
-import { type Key, keyNamed, MAC_COMMANDS, MODIFIER_BITS } from "./keys.js";
+import { type Key, keyNamed, MAC_COMMANDS, MODIFIER_BITS, NUMPAD } from "./keys.js";
 import { unresponsive, type Visit } from "./visit.js";
 
 export type Button = "left" | "right" | "middle";
@@ -39,6 +39,7 @@ function keyEvent(visit: Visit, direction: "down" | "up", pressed: Key, modifier
     code,
     windowsVirtualKeyCode: keyCode,
     location,
+    isKeypad: location === NUMPAD,
     modifiers,
     ...(types && { text, unmodifiedText: text }),
     ...(command && { commands: [command] }),

@@ -65,11 +65,31 @@ const NAMED = {
   Insert: 45,
   Delete: 46,
   ContextMenu: 93,
+  PrintScreen: 44,
+  NumLock: 144,
+  ScrollLock: 145,
 };
 for (const [key, keyCode] of Object.entries(NAMED)) KEYS.set(key, { key, code: key, keyCode });
 for (const [key, keyCode] of Object.entries({ Shift: 16, Control: 17, Alt: 18, Meta: 91 })) {
-  KEYS.set(key, { key, code: `${key}Left`, keyCode, location: 1 });
+  const left = { key, code: `${key}Left`, keyCode, location: 1 };
+  const right = { key, code: `${key}Right`, keyCode: key === "Meta" ? 92 : keyCode, location: 2 };
+  KEYS.set(key, left).set(left.code, left).set(right.code, right);
 }
+
+export const NUMPAD = 3;
+
+function addNumpad(name: string, keyCode: number, key: string, text = key): void {
+  KEYS.set(`Numpad${name}`, { key, code: `Numpad${name}`, keyCode, text, location: NUMPAD });
+}
+
+// As with Num Lock on.
+for (let digit = 0; digit <= 9; digit++) addNumpad(`${digit}`, 96 + digit, `${digit}`);
+addNumpad("Multiply", 106, "*");
+addNumpad("Add", 107, "+");
+addNumpad("Subtract", 109, "-");
+addNumpad("Decimal", 110, ".");
+addNumpad("Divide", 111, "/");
+addNumpad("Enter", 13, "Enter", "\r");
 KEYS.set("Enter", { key: "Enter", code: "Enter", keyCode: 13, text: "\r" });
 
 const ALIASES: Record<string, string | undefined> = {
@@ -80,6 +100,7 @@ const ALIASES: Record<string, string | undefined> = {
   option: "Alt",
   return: "Enter",
   "\n": "Enter",
+  "\r": "Enter",
   esc: "Escape",
   del: "Delete",
   up: "ArrowUp",
