@@ -1,0 +1,61 @@
+import { findChromium } from "./chromium.js";
+import { Instance, stopInstances } from "./instance.js";
+import { describeMachine, type Machine } from "./machine.js";
+import type { Options } from "./options.js";
+import type { Memory } from "./processes.js";
+import { type Line, runRow } from "./rounds.js";
+import { timeNavigation } from "./rows/navigate.js";
+import { Site } from "./site/site.js";
+import type { Tool } from "./tools/tool.js";
+
+export interface ToolResult extends Pick<Tool, "id" | "label" | "baseline"> {
+  version: string;
+  toolListBytes: number;
+  daemonMemory?: Memory;
+}
+
+export interface Results {
+  machine: Machine;
+  tools: ToolResult[];
+  lines: Line[];
+}
+
+async function toolListBytes(tool: Tool, chromium: string): Promise<number> {
+  const instance = new Instance(tool, chromium);
+  await instance.start(tool.defaultArgs);
+  return instance.mcp.toolListBytes().finally(() => instance.stop());
+}
+
+async function describeTool({ tool, server, chromium }: Instance): Promise<ToolResult> {
+  return {
+    id: tool.id,
+    label: tool.label,
+    baseline: tool.baseline,
+    version: tool.version(),
+    daemonMemory: await tool.daemonMemory?.(server),
+    toolListBytes: await toolListBytes(tool, chromium),
+  };
+}
+
+export async function runBenchmark({ tools, rows, runs }: Options): Promise<Results> {
+  const chromium = findChromium();
+  const machine = await describeMachine(chromium);
+  const site = new Site();
+  await site.listen();
+  try {
+    const instances = tools.map((tool) => new Instance(tool, chromium));
+    for (const instance of instances) {
+      console.error(`starting ${instance.tool.id}`);
+      await timeNavigation(instance, site, () => instance.start());
+    }
+    const lines: Line[] = [];
+    for (const row of rows) {
+      console.error(`timing ${row.id}`);
+      lines.push(...(await runRow(row, runs ?? row.runs, instances, site)));
+    }
+    return { machine, tools: await Promise.all(instances.map(describeTool)), lines };
+  } finally {
+    await stopInstances();
+    site.close();
+  }
+}

@@ -1,0 +1,41 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { ROWS } from "./rows/index.js";
+import type { Row } from "./rows/row.js";
+import { TOOLS } from "./tools/index.js";
+import type { Tool } from "./tools/tool.js";
+
+export interface Options {
+  rows: readonly Row[];
+  tools: readonly Tool[];
+  runs?: number;
+  json?: boolean;
+  write?: boolean;
+}
+
+function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number, 1 or more.");
+  return Number(text);
+}
+
+function someOf(flags: string, all: readonly { id: string }[]): Option {
+  const ids = all.map(({ id }) => id);
+  return new Option(flags, `some of ${ids.join(",")}`).argParser((list) => {
+    const wanted = list.split(",");
+    if (wanted.some((id) => !ids.includes(id))) throw new InvalidArgumentError(`Choose from ${ids.join(",")}.`);
+    return all.filter(({ id }) => wanted.includes(id));
+  });
+}
+
+export function parseOptions(): Options {
+  const command = new Command("npm run bench --")
+    .description("Time tabwarden beside its peers, on one Chromium.")
+    .option("--runs <n>", "timed trials of each row (default: the row's own number)", count)
+    .addOption(someOf("--only <rows>", ROWS))
+    .addOption(someOf("--tools <tools>", TOOLS))
+    .option("--json", "print the results, with every time taken, as JSON")
+    .addOption(new Option("--write", "refresh the tables in docs/performance.md").conflicts(["only", "tools"]))
+    .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
+    .parse();
+  const { only = ROWS, tools = TOOLS, ...rest } = command.opts<Partial<Options> & { only?: Row[] }>();
+  return { ...rest, rows: only, tools };
+}

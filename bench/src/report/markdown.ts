@@ -1,0 +1,79 @@
+import type { Results, ToolResult } from "../benchmark.js";
+import type { Line } from "../rounds.js";
+import type { Summary } from "../statistics.js";
+import { SUBJECT } from "../tools/index.js";
+import { milliseconds, size, table, verdict } from "./format.js";
+
+const MAX_DAEMON_BYTES = 100e6;
+const MAX_TOOL_LIST_BYTES = 14e3;
+
+const labelOf = ({ label }: ToolResult): string => label;
+
+function cells(line: Line, tools: ToolResult[], cell: (summary: Summary, tool: ToolResult) => string): string[] {
+  return tools.map((tool) => {
+    const summary = line.tools[tool.id];
+    return summary ? cell(summary, tool) : "";
+  });
+}
+
+function times({ tools, lines }: Results): string {
+  const cell = ({ median, quartiles }: Summary): string =>
+    `${milliseconds(median)} (${quartiles.map(milliseconds).join("–")})`;
+  const rows = lines.map((line) => [line.label, String(line.runs), ...cells(line, tools, cell)]);
+  return table(["Milliseconds: median (quartiles)", "Runs", ...tools.map(labelOf)], rows);
+}
+
+function ratios({ tools, lines }: Results): string | undefined {
+  const peers = tools.filter(({ id }) => id !== SUBJECT.id);
+  if (peers.length === 0 || peers.length === tools.length) return undefined;
+  const rows = lines.map((line) => {
+    const { label, target } = line;
+    const cell = ({ median }: Summary, { baseline }: ToolResult): string => {
+      const ratio = (line.tools[SUBJECT.id]?.median ?? Number.NaN) / median;
+      return `${ratio.toFixed(2)}×${baseline && target !== undefined ? ` ${verdict(ratio <= target)}` : ""}`;
+    };
+    return [label, target === undefined ? "none" : `≤ ${target}×`, ...cells(line, peers, cell)];
+  });
+  return table([`${SUBJECT.label}'s time over the peer's`, "Target", ...peers.map(labelOf)], rows);
+}
+
+function replies({ tools, lines }: Results): string {
+  const cell = ({ calls, bytes }: Summary): string => `${Number(calls.toFixed(1))} × ${size(bytes / calls)}`;
+  const rows = lines.map((line) => [line.label, ...cells(line, tools, cell)]);
+  return table(["Calls × text per reply (means)", ...tools.map(labelOf)], rows);
+}
+
+function footprint({ tools }: Results): string {
+  const row = (label: string, limit: number, read: (tool: ToolResult) => number | undefined): string[] => [
+    label,
+    `< ${size(limit)}`,
+    ...tools.map((tool) => {
+      const bytes = read(tool);
+      if (bytes === undefined) return "–";
+      return tool.id === SUBJECT.id ? `${size(bytes)} ${verdict(bytes < limit)}` : size(bytes);
+    }),
+  ];
+  return table(
+    ["Footprint", "Target", ...tools.map(labelOf)],
+    [
+      row("`tools/list`", MAX_TOOL_LIST_BYTES, (tool) => tool.toolListBytes),
+      row("Daemon's resident memory after the run", MAX_DAEMON_BYTES, (tool) => tool.daemonMemory?.resident),
+      row("Daemon's peak resident memory", MAX_DAEMON_BYTES, (tool) => tool.daemonMemory?.peak),
+    ],
+  );
+}
+
+function conditions({ machine, tools }: Results): string {
+  const { date, cpu, cores, memoryGiB, system, load, node, browser } = machine;
+  // Two settings of one tool differ only after the comma.
+  const versions = new Set(tools.map(({ label, version }) => `${label.split(",")[0]} ${version}`));
+  return [
+    `- Hardware: ${cpu}, ${cores} cores, ${memoryGiB} GiB, ${system}.`,
+    `- Versions: ${[...versions, browser, `Node ${node}`].join(", ")}.`,
+    `- Measured on ${date}, with a load average of ${load.toFixed(2)} before the run.`,
+  ].join("\n");
+}
+
+export function toMarkdown(results: Results): string {
+  return [times, ratios, replies, footprint, conditions].flatMap((part) => part(results) ?? []).join("\n\n");
+}

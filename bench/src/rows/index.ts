@@ -1,0 +1,8 @@
+import { click, save } from "./click.js";
+import { fill } from "./fill.js";
+import { navigate } from "./navigate.js";
+import type { Row } from "./row.js";
+import { snapshot } from "./snapshot.js";
+import { start } from "./start.js";
+
+export const ROWS: readonly Row[] = [navigate, click, save, fill, snapshot, start];
