@@ -94,7 +94,7 @@ function lookOf(element: Element, tag: string, inherited: Inherited): Look | und
     inline,
     scrollable: boxed && visible && scrolls(element, style),
     floating: boxed && /fixed|absolute|sticky/.test(style.position),
-    hollow: OPAQUE_TAGS.has(tag) || (boxed && style.contentVisibility === "hidden"),
+    hollow: OPAQUE_TAGS.has(tag) || (boxed && style.getPropertyValue("content-visibility") === "hidden"),
   };
 }
 

@@ -5,7 +5,6 @@ import { textOfContent } from "./generated.js";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 const formerPasswords = new WeakSet<Element>();
-let naming = false;
 let labelIndex = new Map<Node, Map<Element, HTMLLabelElement[]>>();
 
 function replaceGetter<T extends object>(
@@ -49,22 +48,23 @@ for (const { prototype } of [HTMLInputElement, HTMLButtonElement, HTMLSelectElem
   replaceGetter<Element>(prototype, "labels", labelsOf);
 }
 
+const nativeStyle = getComputedStyle;
+
 // The library takes a `content` value for one plain string, without escapes or alternative text.
-const nativeStyle = getComputedStyle.bind(window);
-window.getComputedStyle = (element, pseudo) => {
+function styleForNaming(element: Element, pseudo?: string | null): CSSStyleDeclaration {
   const style = nativeStyle(element, pseudo);
-  if (!pseudo || !naming) return style;
+  if (!pseudo) return style;
   const text = style.content === "none" || style.display === "none" ? "" : textOfContent(style.content);
   return { content: text ? `"${text}"` : "none", display: text && style.display } as CSSStyleDeclaration;
-};
+}
 
 /** Runs the library's naming, which alone gets simplified styles for pseudo-elements. */
 export function whileNaming(work: () => string): string {
-  naming = true;
+  window.getComputedStyle = styleForNaming;
   try {
     return work();
   } finally {
-    naming = false;
+    window.getComputedStyle = nativeStyle;
   }
 }
 
