@@ -14,6 +14,8 @@ const PREFERENCES: Record<string, unknown> = {
   "plugins.always_open_pdf_externally": true,
   // No speculative requests, which no rule could gate.
   "net.network_prediction_options": 2,
+  // Or session cookies, and with them most logins, are deleted whenever the last tab closes.
+  "session.restore_on_startup": 1,
   credentials_enable_service: false,
   "profile.password_manager_leak_detection": false,
   "profile.default_content_setting_values.automatic_downloads": 1,
