@@ -1,4 +1,6 @@
+import { statSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
+import { expandTilde, PROFILE_NAME } from "../store/home.js";
 import type { Identity } from "../wire/messages.js";
 
 export interface AgentOptions {
@@ -12,11 +14,21 @@ function agentName(name: string): string {
   throw new InvalidArgumentError("A name has 1 to 64 characters, and no slash.");
 }
 
+function profileName(name: string): string {
+  if (PROFILE_NAME.test(name)) return name;
+  throw new InvalidArgumentError("Use up to 64 letters, digits, dots, dashes and underscores.");
+}
+
+function folder(path: string): string {
+  if (statSync(expandTilde(path), { throwIfNoEntry: false })?.isDirectory()) return path;
+  throw new InvalidArgumentError("Pass an existing folder.");
+}
+
 export function withAgentOptions(command: Command): Command {
   return command
     .option("--agent <name>", "the agent whose tabs these are", agentName)
-    .option("--profile <name>", "the browser and logins to use (default: default)")
-    .option("--project <dir>", "the project (default: the nearest one upward)");
+    .option("--profile <name>", "the browser and logins to use (default: default)", profileName)
+    .option("--project <dir>", "the project (default: the nearest one upward)", folder);
 }
 
 export function identityOf(command: Command, fallbackAgent: string, lasting: boolean): Identity {

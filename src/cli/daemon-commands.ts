@@ -1,17 +1,23 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import { ignore } from "../core/deadline.js";
 import { tail } from "../core/text.js";
 import { Home } from "../store/home.js";
-import { Link } from "../wire/link.js";
+import { Link, LinkLost } from "../wire/link.js";
 import type { DaemonStatus } from "../wire/messages.js";
 import { connectOrStart } from "../wire/start-daemon.js";
 import type { AgentOptions } from "./agent-options.js";
 
+function unlessGone(error: unknown): undefined {
+  if (!(error instanceof LinkLost)) throw error;
+}
+
 export async function askStatus(home: Home): Promise<DaemonStatus | undefined> {
   const link = await Link.connect(home);
-  return link?.request("status", null).finally(() => link.close());
+  return link
+    ?.request("status", null)
+    .catch(unlessGone)
+    .finally(() => link.close());
 }
 
 function printStatus(command: Command, home: Home, status: DaemonStatus | undefined): void {
@@ -58,8 +64,8 @@ function isRunning(pid: number): boolean {
 export async function stopDaemon(home: Home): Promise<boolean> {
   const link = await Link.connect(home);
   if (!link) return false;
-  const status = await link.request("status", null).catch(ignore);
-  await link.request("stop", null).catch(ignore);
+  const status = await link.request("status", null).catch(unlessGone);
+  await link.request("stop", null).catch(unlessGone);
   await link.closed;
   for (let waited = 0; status && isRunning(status.pid) && waited < 2000; waited += 10) await sleep(10);
   return true;

@@ -111,8 +111,13 @@ export function addShortForm(program: Command, { name, description, inputSchema,
       ...Object.fromEntries(flags),
     };
     // `tabs close t3` reads better than `tabs close --tab t3`.
-    if (input.action !== undefined && input.action !== "new" && input.url !== undefined)
+    if (input.action !== undefined && input.action !== "new" && input.url !== undefined) {
+      if (input.action === "list" || !/^t\d+$/i.test(String(input.url)))
+        command.error(
+          `bad_input: ${short} ${input.action} cannot take ${input.url}. Nothing was done. A tab's id is like t3.`,
+        );
       return callTool(command, name, { ...input, tab: input.url, url: undefined });
+    }
     return callTool(command, name, input);
   });
 }

@@ -1,23 +1,19 @@
 // The one path of every call, from every door: parse → lease → decide → act and observe → redact → audit.
-import { Deadline, LATE, within } from "../core/deadline.js";
-import { Failure } from "../core/errors.js";
-import { clip } from "../core/text.js";
-import { parseRef } from "../page/locate.js";
+import { Deadline, ignore } from "../core/deadline.js";
 import type { Visit } from "../page/visit.js";
 import { originOf } from "../policy/urls.js";
 import type { AuditLog } from "../store/audit.js";
 import type { LiveConfig } from "../store/config.js";
-import type { ToolContext } from "../tools/define.js";
 import type { CallResult } from "../wire/messages.js";
-import { type Call, type Envelope, joinKey, parseCall, textField } from "./call.js";
+import { type Call, type Envelope, envelopeOf, jobOf, joinKey, parseCall, refsOf } from "./call.js";
 import { onTab } from "./on-tab.js";
 import { checkProfile } from "./profile-names.js";
-import { failure, outcomeOf, success } from "./results.js";
+import type { Wait } from "./requests.js";
+import { failure, isCrash, nextPage, outcomeOf, success } from "./results.js";
 import { admit, type Tab } from "./tab.js";
-import type { TabRegister } from "./tab-register.js";
+import { noTab, type TabRegister } from "./tab-register.js";
 import type { Caller, Tasks } from "./tasks.js";
-
-const CURSOR_MS = 9000;
+import { toolContext } from "./tool-context.js";
 
 export class CallPath {
   constructor(
@@ -29,52 +25,31 @@ export class CallPath {
 
   /** `cancelled` is aborted if the client withdraws the call before it is answered. */
   async call(caller: Caller, name: string, raw: unknown, cancelled: Deadline): Promise<CallResult> {
-    const subagent = textField(raw, "agent", 64);
-    const task = this.tasks.of(caller, subagent);
-    const envelope: Envelope = {
-      caller,
-      task,
-      subagent,
-      name: clip(name, 60),
-      element: textField(raw, "element", 200),
-      since: [],
-    };
+    const envelope = envelopeOf(caller, this.tasks, name, raw);
     try {
-      const budget = this.config.get().wait_budget;
+      const wait = { budgetMs: this.config.get().wait_budget, cancelled };
       const call = parseCall(envelope, raw);
-      const earlier = await this.#resume(call, budget);
-      if (earlier) return this.#audit(call, earlier);
+      const earlier = this.#resume(call, wait);
+      if (earlier) return this.#audit(call, await earlier);
 
       const deadline = new Deadline(cancelled);
-      const navigatesIn = (): string | undefined =>
-        call.effect === "navigate" || call.tab?.page?.navigation.destination ? call.tab?.id : undefined;
-      const answer = await task.requests.answer(
-        { deadline, result: this.#run(call, deadline), key: joinKey(call), navigatesIn },
-        budget,
-      );
-      return answer.status === "pending" ? { ...answer, text: task.redactor.apply(answer.text) } : answer;
+      const result = this.#run(call, deadline);
+      // Closing is quick, and the call that ends a task leaves nowhere to collect it from.
+      if (call.intent.need === "nothing") return await result;
+      return await call.task.requests.answer(jobOf(call, deadline, result), wait);
     } catch (error) {
       return this.#audit(envelope, await failure(envelope, error));
     }
   }
 
   /** The answer to a call that only takes up an earlier one: its next page, or its pending result. */
-  async #resume(call: Call, budget: number): Promise<CallResult | undefined> {
-    const { pager, requests, redactor } = call.task;
+  #resume(call: Call, wait: Wait): Promise<CallResult> | undefined {
+    const { requests } = call.task;
     const { cursor, request } = call.intent;
-    if (cursor) {
-      const text = await within(pager.next(cursor), CURSOR_MS);
-      if (text === LATE)
-        throw new Failure(
-          "unresponsive",
-          "the page did not give its next lines; a dialog may be open. Take a browser_snapshot.",
-        );
-      return { status: "ok", text };
-    }
-    const key = joinKey(call);
-    const id = request?.id ?? (key && requests.joinable(key));
-    const result = id ? await requests.collect(id, request?.cancel ?? false, budget) : undefined;
-    return result?.status === "pending" ? { ...result, text: redactor.apply(result.text) } : result;
+    if (cursor) return nextPage(call, cursor);
+    if (request) return request.cancel ? requests.cancel(request.id) : requests.collect(request.id, wait);
+    const same = requests.joinable(joinKey(call, this.#tabMeant(call)));
+    return same ? requests.collect(same, wait) : undefined;
   }
 
   async #run(call: Call, deadline: Deadline): Promise<CallResult> {
@@ -82,18 +57,8 @@ export class CallPath {
     const unlink =
       call.intent.need === "nothing" ? undefined : call.task.life.onAbort((reason) => deadline.abort(reason));
     try {
-      const openTab = this.#lease(call);
-      this.#decide(call);
-      call.tab = openTab();
-      const act = async (visit?: Visit): Promise<CallResult> =>
-        success(call, await call.tool.run(call.input, this.#context(call, deadline, visit)));
-      return this.#audit(
-        call,
-        await (call.tab ? onTab(call, call.tab, deadline, (visit) => deadline.race(act(visit))) : act()),
-      );
+      return this.#audit(call, await this.#attempt(call, deadline));
     } catch (error) {
-      if (call.tab && !call.tab.page && !call.tab.lane.busy)
-        await this.tabs.close(call.task, call.tab.id).catch(() => undefined);
       return this.#audit(call, await failure(call, error));
     } finally {
       unlink?.();
@@ -101,20 +66,45 @@ export class CallPath {
     }
   }
 
+  async #attempt(call: Call, deadline: Deadline, retries = 2): Promise<CallResult> {
+    const takeTab = this.#lease(call);
+    this.#decide(call);
+    const tab = takeTab();
+    call.tab = tab;
+    const act = async (visit?: Visit): Promise<CallResult> => {
+      call.begun = true;
+      return success(call, await call.tool.run(call.input, toolContext(call, this, deadline, visit)));
+    };
+    if (!tab) return act();
+    try {
+      return await onTab(call, tab, deadline, (visit) => deadline.race(act(visit)));
+    } catch (error) {
+      // A tab whose page never opened is of no use to anyone.
+      if (!tab.page && !tab.lane.busy) await this.tabs.close(call.task, tab.id).catch(ignore);
+      // News of a crash can arrive just after a call that came for a new page, and has yet to do anything.
+      const opensPage = call.intent.url !== undefined || call.intent.need === "new tab";
+      if (opensPage && !call.begun && isCrash(error) && retries > 0) return this.#attempt(call, deadline, retries - 1);
+      throw error;
+    }
+  }
+
+  #tabMeant({ task, caller, input, intent }: Call): string | undefined {
+    if (intent.need === "nothing" || intent.need === "new tab") return undefined;
+    return this.tabs.identify(task, caller.profile, { tab: input.tab, index: intent.tabIndex, refs: refsOf(intent) });
+  }
+
   /** Finds the call's tab. One that has to be opened is opened only by the returned function, once the call is allowed. */
-  #lease({ task, caller, input, intent }: Call): () => Tab | undefined {
-    const { need, targets = [], tabIndex: index, profile = caller.profile } = intent;
+  #lease(call: Call): () => Tab | undefined {
+    const { task, caller, intent, effect } = call;
+    const { need, targets = [], profile = caller.profile } = intent;
     if (need === "nothing") return () => undefined;
-    const refs = targets.flatMap((target) => parseRef(target ?? "") ?? []);
-    const id =
-      need === "new tab" ? undefined : this.tabs.identify(task, caller.profile, { tab: input.tab, index, refs });
+    const id = this.#tabMeant(call);
     if (id !== undefined) {
-      if (intent.url) return () => this.tabs.reopen(task, id, caller.profile) ?? this.tabs.held(task, id);
-      const tab = this.tabs.held(task, id, refs.length > 0);
+      if (intent.url) return () => this.tabs.reopen(task, id);
+      const tab = this.tabs.held(task, id, refsOf(intent).length > 0);
       return () => tab;
     }
-    if (need === "dialog" || targets.some(Boolean))
-      throw new Failure("not_found", "you have no tab. Nothing was done. Open a page with browser_navigate.");
+    if (need === "dialog" || targets.some(Boolean) || (need === "records" && effect === "manage")) throw noTab();
     checkProfile(profile, this.config.lastGood);
     return () => {
       const tab = this.tabs.open(task, profile);
@@ -127,29 +117,6 @@ export class CallPath {
     if (url !== undefined) admit(url, "To see a local file, serve it over http.");
     for (const path of reads) files.readable(path);
     if (writes !== undefined) files.writable(writes);
-  }
-
-  #context({ task, caller, tab, name }: Call, deadline: Deadline, visit: Visit | undefined): ToolContext {
-    const { tabs, tasks } = this;
-    return {
-      get visit(): Visit {
-        if (!visit) throw new Error(`${name} did not ask for a tab`);
-        return visit;
-      },
-      deadline,
-      files: caller.files,
-      selectTab: () => tab && tabs.select(tab, caller.profile),
-      tabs: {
-        list: () => tabs.list(task, caller.profile),
-        close: (id) => tabs.close(task, id),
-        endTask: () => tasks.end(task),
-        identify(named, index) {
-          const id = tabs.identify(task, caller.profile, { tab: named, index });
-          if (id === undefined) throw new Failure("not_found", "you have no tab. Nothing was done.");
-          return id;
-        },
-      },
-    };
   }
 
   #audit({ task, name, tab, url, element }: Envelope, result: CallResult): CallResult {

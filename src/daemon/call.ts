@@ -1,9 +1,13 @@
+import type { Deadline } from "../core/deadline.js";
 import { clip } from "../core/text.js";
+import { parseRef } from "../page/locate.js";
 import { toolNamed } from "../tools/catalog.js";
 import type { EffectClass, Intent, Need, Tool } from "../tools/define.js";
 import { parseInput } from "../tools/parse.js";
+import type { CallResult } from "../wire/messages.js";
+import type { Job } from "./requests.js";
 import type { Tab } from "./tab.js";
-import type { Caller, Task } from "./tasks.js";
+import type { Caller, Task, Tasks } from "./tasks.js";
 
 /** What is known of a call from the start, even of one that does not parse. */
 export interface Envelope {
@@ -24,12 +28,20 @@ export interface Call extends Envelope {
   readonly input: Parameters<Tool["run"]>[0];
   readonly effect: EffectClass;
   readonly intent: Intent & { need: Need };
+  /** Its tool has started, so it may have taken effect. */
+  begun?: boolean;
 }
 
-export function textField(raw: unknown, key: string, length: number): string | undefined {
+function textField(raw: unknown, key: string, length: number): string | undefined {
   const value: unknown = Object(raw)[key];
   const text = typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
   return text ? clip(text, length) : undefined;
+}
+
+export function envelopeOf(caller: Caller, tasks: Tasks, name: string, raw: unknown): Envelope {
+  const subagent = textField(raw, "agent", 64);
+  const element = textField(raw, "element", 200);
+  return { caller, task: tasks.of(caller, subagent), subagent, name: clip(name, 60), element, since: [] };
 }
 
 export function parseCall(envelope: Envelope, raw: unknown): Call {
@@ -40,7 +52,22 @@ export function parseCall(envelope: Envelope, raw: unknown): Call {
   return Object.assign(envelope, { tool, input, effect, intent, url: intent.url });
 }
 
-/** Equal for two calls that ask the same. Opening a tab is never the same twice. */
-export function joinKey({ tool, input, intent, caller }: Call): string | undefined {
-  return intent.need === "new tab" ? undefined : JSON.stringify([tool.name, caller.profile, input]);
+export function refsOf({ targets = [] }: Intent): number[] {
+  return targets.flatMap((target) => parseRef(target ?? "") ?? []);
+}
+
+/** Equal for two calls that ask the same of one tab, however they name it. */
+export function joinKey({ tool, input }: Call, tab: string | undefined): string {
+  return JSON.stringify([tool.name, tab, { ...input, tab: undefined, agent: undefined }]);
+}
+
+export function jobOf(call: Call, deadline: Deadline, result: Promise<CallResult>): Job {
+  return {
+    deadline,
+    result,
+    // Opening a tab is never the same twice.
+    key: () => (call.intent.need === "new tab" ? undefined : joinKey(call, call.tab?.id)),
+    navigatesIn: () =>
+      call.effect === "navigate" || call.tab?.page?.navigation.destination ? call.tab?.id : undefined,
+  };
 }

@@ -59,6 +59,8 @@ export class ClientConnection {
         return this.#call(id, params);
       case "cancel":
         return this.#open.get(params.id)?.abort(new Failure("timeout", "the client withdrew this call."));
+      case "ping":
+        return null;
       case "launch":
         return this.daemon.launch(params.profile);
       case "status":

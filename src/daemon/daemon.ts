@@ -38,7 +38,7 @@ export class Daemon {
     this.tasks = new Tasks({
       nextRequestId: () => `r${this.#counters.next("request")}`,
       graceMs: () => this.#config.lastGood.task_grace,
-      started: (task, { profile }) => this.#tabs.inherit(task, profile),
+      started: (task) => this.#tabs.inherit(task),
       ended: (task) => this.#tabs.closeAll(task),
     });
     this.calls = new CallPath(this.tasks, this.#tabs, this.#config, new AuditLog(home));

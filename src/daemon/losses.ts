@@ -18,14 +18,14 @@ const WORDS: Record<Cause, string> = {
 interface Loss {
   task: Task;
   cause: Cause;
-  profile: string | undefined;
+  profile: string;
   text: string;
 }
 
 export class Losses {
   readonly #losses = new Map<string, Loss>();
 
-  add(task: Task, tab: { id: string; url: string; profile?: string }, cause: Cause): void {
+  add(task: Task, tab: { id: string; url: string; profile: string }, cause: Cause): void {
     const text = `${tab.id} (${clip(tab.url, 200)}) ${WORDS[cause]}`;
     setBounded(this.#losses, tab.id, { task, cause, profile: tab.profile, text }, 500);
     task.tell(cause === "closed" ? `note: ${text}` : `lost: ${text}. Its refs and unsaved input are gone.`);

@@ -38,6 +38,7 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
     call.since = visit.since;
     try {
       await gather(call, visit);
+      visit.page.life.throwIfAborted();
       return await work(visit);
     } catch (error) {
       // A page that a call gave up on while it loaded would hold every later call.
@@ -48,8 +49,9 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
     }
   }
 
-  if (need === "dialog") return visitPage();
+  const unlink = tab.lease.onAbort((reason) => deadline.abort(reason));
+  if (need === "dialog") return visitPage().finally(unlink);
   if (need === "departure") call.task.requests.withdrawNavigations(tab.id);
   deadline.describeWait(() => `earlier calls on ${tab.id}`);
-  return tab.lane.run(deadline, visitPage);
+  return tab.lane.run(deadline, visitPage).finally(unlink);
 }

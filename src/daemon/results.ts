@@ -1,5 +1,6 @@
 // From a tool's report, or its failure, to the text that the agent gets.
 import { ProtocolError, SessionClosed } from "../cdp/connection.js";
+import { LATE, within } from "../core/deadline.js";
 import { Failure, messageOf } from "../core/errors.js";
 import { clip, count, tail } from "../core/text.js";
 import { EngineRefusal } from "../page/document.js";
@@ -7,6 +8,8 @@ import type { ToolReport } from "../tools/define.js";
 import { Misuse } from "../tools/parse.js";
 import type { CallResult } from "../wire/messages.js";
 import type { Envelope } from "./call.js";
+
+const NEXT_PAGE_MS = 9000;
 
 type Lines = AsyncIterable<string> | Iterable<string>;
 
@@ -26,6 +29,15 @@ function firstPage(call: Envelope, lines: AsyncIterable<string>): Promise<string
   });
 }
 
+export async function nextPage({ task }: Envelope, cursor: string): Promise<CallResult> {
+  const text = await within(task.pager.next(cursor), NEXT_PAGE_MS);
+  if (text !== LATE) return { status: "ok", text };
+  throw new Failure(
+    "unresponsive",
+    "the page did not give its next lines; a dialog may be open. Take a browser_snapshot.",
+  );
+}
+
 async function saved(call: Envelope, name: string, body: Lines): Promise<string[]> {
   let text = "";
   for await (const line of redacted(call, body)) text += `${line}\n`;
@@ -40,6 +52,10 @@ export async function success(call: Envelope, { lines, body = [], saveAs, image 
     text,
     ...(image && { image: { data: image.data.toString("base64"), mimeType: image.mimeType } }),
   };
+}
+
+export function isCrash(error: unknown): boolean {
+  return error instanceof SessionClosed || (error instanceof Failure && error.code === "crash");
 }
 
 function toFailure(error: unknown): Failure {

@@ -7,7 +7,7 @@ import type { PageEnd } from "../page/page.js";
 import { originOf, withoutPrivateParts } from "../policy/urls.js";
 import type { LiveConfig } from "../store/config.js";
 import type { Counters } from "../store/counters.js";
-import type { OpenTabs } from "../store/open-tabs.js";
+import type { OpenTab, OpenTabs } from "../store/open-tabs.js";
 import type { VersionedFile } from "../store/versioned.js";
 import { Leases } from "../tabs/leases.js";
 import { RefIndex } from "../tabs/ref-index.js";
@@ -22,13 +22,19 @@ export interface Address {
   refs?: number[];
 }
 
+const MAX_UNTOLD = 200;
+
+export function noTab(): Failure {
+  return new Failure("not_found", "you have no tab. Nothing was done. Open a page with browser_navigate.");
+}
+
 export class TabRegister implements TabKeeper {
   readonly #tabs = new Map<string, Tab>();
   readonly #leases = new Leases<Task>();
   readonly #refs = new RefIndex();
   readonly #losses = new Losses();
-  /** What the last daemon had open, until each holder has been told. */
-  readonly #inherited: OpenTabs;
+  /** What earlier daemons had open, until each holder has been told. */
+  #untold: OpenTab[];
   #saved = "";
   #stopping = false;
 
@@ -38,7 +44,7 @@ export class TabRegister implements TabKeeper {
     readonly config: LiveConfig,
     readonly file: VersionedFile<OpenTabs>,
   ) {
-    this.#inherited = file.read() ?? { stopped: true, tabs: [] };
+    this.#untold = file.read()?.tabs.slice(-MAX_UNTOLD) ?? [];
   }
 
   all(): Tab[] {
@@ -92,11 +98,11 @@ export class TabRegister implements TabKeeper {
     );
   }
 
-  /** A new tab in place of one that was lost, if that one was. */
-  reopen(task: Task, id: string, callerProfile: string): Tab | undefined {
+  /** The task's tab of that id, or a new one in its place if it was lost. */
+  reopen(task: Task, id: string): Tab {
     const loss = this.#losses.of(task, id);
-    if (!loss) return undefined;
-    const tab = this.open(task, loss.profile ?? callerProfile);
+    if (!loss) return this.held(task, id);
+    const tab = this.open(task, loss.profile);
     this.#leases.moveOn(task, id, tab.id);
     return tab;
   }
@@ -141,14 +147,14 @@ export class TabRegister implements TabKeeper {
   }
 
   /** Tells a new task of the tabs that its agent had under the last daemon. */
-  inherit(task: Task, callerProfile: string): void {
-    const { tabs, stopped } = this.#inherited;
-    const own = tabs.filter(({ agent, project }) => agent === task.agent && project === task.project);
-    this.#inherited.tabs = tabs.filter((tab) => !own.includes(tab));
+  inherit(task: Task): void {
+    const own = this.#untold.filter(({ agent, project }) => agent === task.agent && project === task.project);
+    this.#untold = this.#untold.filter((tab) => !own.includes(tab));
     for (const tab of own) {
-      this.#losses.add(task, tab, stopped ? "daemon-stopped" : "daemon-died");
-      this.#leases.select(task, callerProfile, tab.id);
+      this.#losses.add(task, tab, tab.stopped ? "daemon-stopped" : "daemon-died");
+      this.#leases.select(task, tab.profile, tab.id);
     }
+    if (own.length > 0) this.moved();
   }
 
   /** Records what is open for the next daemon, which the browsers' closing must not then erase. */
@@ -194,16 +200,18 @@ export class TabRegister implements TabKeeper {
   }
 
   #save(stopped: boolean): void {
-    const tabs = this.all().map(({ id, task, url }) => ({
+    const tabs = this.all().map(({ id, task, profile, url }) => ({
       id,
+      profile,
+      stopped,
       agent: task.agent,
       project: task.project,
       url: task.redactor.apply(withoutPrivateParts(url)),
     }));
-    const state = { stopped, tabs };
+    const state = { tabs: [...this.#untold, ...tabs] };
     if (JSON.stringify(state) === this.#saved) return;
     this.#saved = JSON.stringify(state);
-    this.file.write(state, { durable: false });
+    this.file.write(state);
   }
 
   #byIndex(task: Task, index: number): string {
@@ -230,9 +238,12 @@ export class TabRegister implements TabKeeper {
     const holder = this.#leases.holderOf(id);
     if (!holder || holder === task) return;
     const who = holder.project === task.project ? `the agent ${quote(holder.agent)}` : "an agent of another project";
+    // A subagent that forgets its name calls as its parent.
+    const subagent = holder.project === task.project && holder.agent.startsWith(`${task.agent}/`);
+    const hint = subagent ? ` If that is you, pass agent: ${quote(holder.agent.slice(task.agent.length + 1))}.` : "";
     throw new Failure(
       "tab_leased",
-      `${id} is leased to ${who}. Nothing was done. Open a tab of your own with browser_tabs new.`,
+      `${id} is leased to ${who}. Nothing was done. Open a tab of your own with browser_tabs new.${hint}`,
     );
   }
 }

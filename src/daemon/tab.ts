@@ -1,5 +1,5 @@
 import type { Browser } from "../browser/browser.js";
-import { type Deadline, ignore } from "../core/deadline.js";
+import { Deadline, ignore } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { clip, quote } from "../core/text.js";
 import type { Page, PageEnd, PageHost } from "../page/page.js";
@@ -24,6 +24,8 @@ export function admit(url: string, next: string): void {
 /** A leased tab. It exists from the moment it is granted; its page opens with its first call. */
 export class Tab implements PageHost {
   readonly lane = new Lane();
+  /** Aborted when its holder closes it, which ends its calls. */
+  readonly lease = new Deadline();
   page: Page | undefined;
   /** The tab whose page opened this one. */
   opener: string | undefined;
@@ -48,6 +50,7 @@ export class Tab implements PageHost {
   }
 
   async open(deadline: Deadline): Promise<Page> {
+    this.page?.life.throwIfAborted();
     if (this.#closed)
       throw new Failure(
         "not_found",
@@ -75,8 +78,11 @@ export class Tab implements PageHost {
 
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#opening?.catch(ignore);
-    await this.page?.close();
+    const next = "Input already sent may have taken effect. See your other tabs with browser_tabs list.";
+    this.lease.abort(new Failure("not_found", `${this.id} was closed before this call ended. ${next}`));
+    // A browser that is slow to start must not hold up the answer.
+    if (this.page) await this.page.close();
+    else void this.#opening?.catch(ignore).then(() => this.page?.close());
   }
 
   async #openPage(): Promise<Page> {

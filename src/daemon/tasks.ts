@@ -35,7 +35,7 @@ export class Task {
     readonly files: ProjectFiles,
     nextRequestId: () => string,
   ) {
-    this.requests = new Requests(nextRequestId);
+    this.requests = new Requests(nextRequestId, this.redactor);
   }
 
   get project(): string {
@@ -55,7 +55,7 @@ export class Task {
 export interface TaskHooks {
   nextRequestId(): string;
   graceMs(): number;
-  started(task: Task, caller: Caller): void;
+  started(task: Task): void;
   /** Returns the ids of the tabs that it closed. */
   ended(task: Task): Promise<string[]>;
 }
@@ -76,7 +76,7 @@ export class Tasks {
       task = new Task(agent, caller.files, this.hooks.nextRequestId);
       this.#tasks.set(key, task);
       task.life.onAbort(() => this.#tasks.delete(key));
-      this.hooks.started(task, caller);
+      this.hooks.started(task);
     }
     clearTimeout(task.graceTimer);
     task.callers.add(caller);

@@ -1,5 +1,5 @@
 import { setBounded } from "../core/bounded.js";
-import { MASK, quote } from "../core/text.js";
+import { MASK, proseLine, quote } from "../core/text.js";
 
 /** Masking every "ab" would wreck a result and hide nothing, so a shorter password is masked only where it stands alone. */
 const MIN_FREE_LENGTH = 4;
@@ -20,6 +20,7 @@ function spellings(password: string): string[] {
   const forms = [
     whole,
     whole.replace(/\s+/g, " ").trim(),
+    proseLine(whole),
     inJson,
     quote(password).slice(1, -1),
     quote(inJson).slice(1, -1),

@@ -20,7 +20,9 @@ export function normalizeUrl(given: string): string {
     );
   }
   const { hostname, port, href } = new URL(candidate);
-  const plain = hasScheme || (port !== "443" && (port !== "" || LOCAL_HOST.test(hostname)));
+  const plain =
+    hasScheme ||
+    (port !== "443" && (HOST_AND_PORT.test(candidate.slice("http://".length)) || LOCAL_HOST.test(hostname)));
   return plain ? href : new URL(candidate.replace("http:", "https:")).href;
 }
 

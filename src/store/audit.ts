@@ -57,6 +57,8 @@ export class AuditLog {
       ...entry,
       previous: this.#previous,
     });
+    // The owner may have cleared the log away since the last call.
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     appendFileSync(this.#path, `${line}\n`, { mode: 0o600 });
     this.#size += line.length + 1;
     this.#previous = digest(line);

@@ -20,7 +20,7 @@ function duration(fallback: string): z.ZodPrefault<z.ZodType<number>> {
     .transform((value, context) => {
       const ms = parseDuration(String(value));
       if (ms !== undefined) return ms;
-      const [, amount = "45", unit = "s"] = /^(\d+)\s*(ms|[smhd])?/i.exec(String(value)) ?? [];
+      const [, amount = "45", unit = "s"] = /^(\d+(?:\.\d+)?)\s*(ms|[smhd])?/i.exec(String(value)) ?? [];
       context.addIssue(
         `must be a duration of at most 24d, with a unit (ms, s, m, h or d); did you mean ${amount}${unit.toLowerCase()}?`,
       );

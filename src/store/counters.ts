@@ -38,7 +38,7 @@ export class Counters {
   }
 
   #reserve(counts: Counts): void {
-    this.#file.write(counts, { durable: true });
+    this.#file.write(counts);
     this.#reserved = counts;
   }
 }

@@ -1,20 +1,27 @@
-import { lstatSync, mkdirSync, realpathSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
 /** Unix sockets take about 104 bytes of path on macOS and 108 on Linux. */
 const MAX_SOCKET_PATH = 100;
+const STICKY = 0o1000;
+
+/** A profile's name becomes a folder's. */
+export const PROFILE_NAME: RegExp = /^[a-z\d][\w.-]{0,63}$/i;
 
 /** The paths within a home. */
 export class Home {
   readonly path: string;
 
   constructor(path: string = process.env.TABWARDEN_HOME || join(homedir(), ".tabwarden")) {
-    this.path = resolve(path.replace(/^~(?=$|[/\\])/, homedir()));
+    this.path = resolve(expandTilde(path));
   }
 
   create(): void {
     mkdirSync(this.path, { recursive: true, mode: 0o700 });
+    // One made by hand, to hold a config, is about to hold logins. A shared folder such as /tmp is left alone.
+    const { uid, mode } = statSync(this.path);
+    if (uid === process.getuid?.() && mode & 0o077 && !(mode & STICKY)) chmodSync(this.path, 0o700);
   }
 
   file(name: "config.yaml" | "counters.json" | "tabs.json" | "daemon.log" | "daemon.lock"): string {
@@ -40,6 +47,10 @@ export class Home {
       ? `\\\\.\\pipe\\tabwarden-${digest}`
       : join(privateSocketFolder(), `${digest}.sock`);
   }
+}
+
+export function expandTilde(path: string): string {
+  return path.replace(/^~(?=$|[/\\])/, homedir);
 }
 
 export function realPathOrSelf(path: string): string {

@@ -5,7 +5,7 @@ import { basename, dirname, join, parse, relative, resolve, sep } from "node:pat
 import { setBounded } from "../core/bounded.js";
 import { Failure, messageOf, systemCode } from "../core/errors.js";
 import { clip, tail } from "../core/text.js";
-import { type Home, realPathOrSelf } from "./home.js";
+import { expandTilde, type Home, realPathOrSelf } from "./home.js";
 import { isWithin, type Project } from "./project.js";
 
 const GUARDED_FOLDERS = new Set([".git", ".tabwarden", ".aiwg"]);
@@ -27,7 +27,7 @@ export function safeName(name: string): string {
     .replace(/[\p{C}\p{Zl}\p{Zp}<>:"/\\|?*[\]]/gu, "_")
     .replace(/^[.\s]+|[.\s]+$/g, "");
   const { name: stem, ext } = parse(plain);
-  const short = [...stem].slice(0, 50).join("") + [...ext].slice(0, 10).join("");
+  const short = [...[...stem].slice(0, 50), ...[...ext].slice(0, 10)].join("").replace(/[.\s]+$/, "");
   return /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(short) ? `_${short}` : short || "download";
 }
 
@@ -139,9 +139,16 @@ export class ProjectFiles {
         "policy",
         `no files can be reached: ${noFiles}. Nothing was done. Start the client inside a project's folder.`,
       );
-    if (given.includes("\0") || given.length > 1000)
-      throw new Failure("bad_input", "that is not a usable path. Nothing was done.");
-    const path = realPath(resolve(base, given));
+    if (
+      given.includes("\0") ||
+      given.length > 1000 ||
+      given.split(/[/\\]/).some((part) => Buffer.byteLength(part) > 255)
+    )
+      throw new Failure(
+        "bad_input",
+        "that path is too long, or holds a zero byte. Nothing was done. Use a plainer one.",
+      );
+    const path = realPath(resolve(base, expandTilde(given)));
     const home = realPathOrSelf(this.home.path);
     if (isWithin(root, path) && !isWithin(home, path)) return path;
     const where = isWithin(home, path) ? "in tabwarden's home" : `outside the project ${root}`;

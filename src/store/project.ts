@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { Failure } from "../core/errors.js";
-import { type Home, realPathOrSelf } from "./home.js";
+import { expandTilde, type Home, realPathOrSelf } from "./home.js";
 
 export interface Project {
   root: string;
@@ -35,7 +35,7 @@ function isTooWide(root: string): boolean {
 export function findProject(workingDirectory: string, named: string | undefined, home: Home): Project {
   const cwd = realPathOrSelf(workingDirectory);
   const around = nearestProject(cwd, home);
-  const root = named === undefined ? around : realPathOrSelf(resolve(cwd, named));
+  const root = named === undefined ? around : realPathOrSelf(resolve(cwd, expandTilde(named)));
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Failure(
       "bad_input",

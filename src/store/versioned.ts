@@ -9,6 +9,8 @@ export class VersionedFile<T extends object> {
     readonly path: string,
     readonly version: number,
     readonly schema: z.ZodType<T>,
+    /** An expendable file is not flushed to disk, so a power cut may damage it; it then reads as missing. */
+    readonly options: { expendable?: boolean } = {},
   ) {}
 
   read(): T | undefined {
@@ -28,17 +30,17 @@ export class VersionedFile<T extends object> {
     }
     const parsed = this.schema.safeParse(stored);
     if (parsed.success && version === this.version) return parsed.data;
+    if (this.options.expendable) return undefined;
     throw new Failure(
       "error",
       `${this.path} is damaged. It was left as it is. Restore it, or move it away to start afresh.`,
     );
   }
 
-  /** Without `durable` the file survives the daemon's death, but perhaps not the machine's. */
-  write(value: T, { durable }: { durable: boolean }): void {
+  write(value: T): void {
     writeFileAtomic.sync(this.path, `${JSON.stringify({ version: this.version, ...value })}\n`, {
       mode: 0o600,
-      fsync: durable,
+      fsync: !this.options.expendable,
     });
   }
 }

@@ -1,6 +1,6 @@
 // Reading a YAML file that a person wrote, with errors that name the file, the line, the key and the mend.
 import { readFileSync } from "node:fs";
-import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import * as z from "zod";
 import { Failure, messageOf, systemCode } from "../core/errors.js";
 import { nearest } from "../core/nearest.js";
@@ -22,21 +22,25 @@ function readText(path: string): string {
   }
 }
 
-/** Every key that a schema knows, as a dotted path. */
-function knownKeys(schema: z.core.$ZodType, prefix: string[] = []): string[][] {
+/** Every key that a schema knows, as a path. The names in a map of free names are taken from the path `near`. */
+function knownKeys(schema: z.core.$ZodType, near: PropertyKey[], prefix: string[] = []): string[][] {
   if (schema instanceof z.ZodPrefault || schema instanceof z.ZodDefault || schema instanceof z.ZodOptional)
-    return knownKeys(schema.unwrap(), prefix);
+    return knownKeys(schema.unwrap(), near, prefix);
+  if (schema instanceof z.ZodRecord)
+    return knownKeys(schema.valueType, near, [...prefix, String(near[prefix.length] ?? "NAME")]);
   if (!(schema instanceof z.ZodObject)) return [];
   return Object.entries(schema.shape).flatMap(([key, inner]) => [
     [...prefix, key],
-    ...knownKeys(inner, [...prefix, key]),
+    ...knownKeys(inner, near, [...prefix, key]),
   ]);
 }
+
+const YES_OR_NO: Record<string, string | undefined> = { yes: "true", on: "true", no: "false", off: "false" };
 
 function explain(issue: z.core.$ZodIssue, schema: z.ZodType): { path: PropertyKey[]; problem: string } {
   if (issue.code === "unrecognized_keys") {
     const [key = ""] = issue.keys;
-    const keys = knownKeys(schema);
+    const keys = knownKeys(schema, issue.path);
     const siblings = keys.filter((path) => path.slice(0, -1).join() === issue.path.join());
     const spell = (path: string[]): string => path.at(-1) ?? "";
     const [meant] = [...nearest(key, keys, { spell, tolerance: 0 }), ...nearest(key, siblings, { spell })];
@@ -47,9 +51,10 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodType): { path: PropertyKe
   }
   if (issue.code === "invalid_value") {
     const values = issue.values.map(String);
+    const given = String(issue.input);
     return {
       path: issue.path,
-      problem: `must be one of ${values.join(", ")}; did you mean ${nearest(String(issue.input), values)[0]}?`,
+      problem: `must be one of ${values.join(", ")}; did you mean ${nearest(YES_OR_NO[given.toLowerCase()] ?? given, values)[0]}?`,
     };
   }
   const wanted: Record<string, string> = {
@@ -65,6 +70,13 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodType): { path: PropertyKe
   return { path: issue.path, problem: issue.message };
 }
 
+/** A key with nothing after it, as when its lines are commented out, has no value; its spelling is still checked. */
+function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (typeof value !== "object" || value === null) return value ?? undefined;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withoutNulls(item)]));
+}
+
 /** A missing file reads as an empty one. */
 export function readYaml<T>(path: string, schema: z.ZodType<T>): T {
   const lineCounter = new LineCounter();
@@ -73,9 +85,13 @@ export function readYaml<T>(path: string, schema: z.ZodType<T>): T {
     new Failure("bad_input", `${path}:${lineCounter.linePos(offset).line}: ${problem}`);
   const [syntaxError] = document.errors;
   if (syntaxError) throw fail(syntaxError.pos[0], `${syntaxError.message}. Mend the YAML on that line.`);
+  visit(document, {
+    Alias(_, alias) {
+      if (!alias.resolve(document)) throw fail(alias.range?.[0] ?? 0, `*${alias.source} needs quotes around it.`);
+    },
+  });
 
-  // A key with nothing after it, as when its lines are commented out, is a key left out.
-  const value: unknown = document.toJS({ reviver: (_, item) => item ?? undefined });
+  const value = withoutNulls(document.toJS());
   const parsed = schema.safeParse(value ?? {}, { reportInput: true });
   if (parsed.success) return parsed.data;
   const { path: keys, problem } = explain(parsed.error.issues[0] as z.core.$ZodIssue, schema);

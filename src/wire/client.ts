@@ -43,12 +43,24 @@ export class DaemonClient {
     this.#link?.close();
   }
 
-  async #connected(): Promise<Link> {
-    if (this.#link?.alive) return this.#link;
-    this.#connecting ??= this.#greet().finally(() => {
+  /** Calls that come together share one check, and so keep their order. */
+  #connected(): Promise<Link> {
+    this.#connecting ??= this.#checkOrGreet().finally(() => {
       this.#connecting = undefined;
     });
     return this.#connecting;
+  }
+
+  /** A call is never sent twice, so it must not be handed to a daemon that has just died. */
+  async #checkOrGreet(): Promise<Link> {
+    if (!this.#link?.alive) return this.#greet();
+    try {
+      await this.#link.request("ping", null);
+      return this.#link;
+    } catch (error) {
+      if (error instanceof LinkLost) return this.#greet();
+      throw error;
+    }
   }
 
   async #greet(retries = 2): Promise<Link> {

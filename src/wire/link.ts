@@ -1,5 +1,5 @@
 import { connect, type Socket } from "node:net";
-import { systemCode } from "../core/errors.js";
+import { Failure, systemCode } from "../core/errors.js";
 import { splitMessages } from "../core/framing.js";
 import type { Home } from "../store/home.js";
 import type { Methods, Response } from "./messages.js";
@@ -9,6 +9,15 @@ const MAX_RESPONSE_BYTES = 64 * 1024 * 1024;
 const SILENCE_MS = 10_000;
 
 export class LinkLost extends Error {}
+
+/** The daemon is there but frozen, so connecting again would not help. */
+class DaemonSilent extends Failure {
+  constructor() {
+    const next =
+      "A call under way may yet take effect. End the process named in the home's daemon.log, then try again.";
+    super("unresponsive", `the daemon does not answer. ${next}`);
+  }
+}
 
 /** What to tell a user about an error from the daemon's socket. */
 export function socketProblem(error: unknown, path: string): Error {
@@ -30,12 +39,12 @@ export class Link {
 
   private constructor(socket: Socket) {
     this.#socket = socket;
-    let reason = "the daemon stopped";
-    const giveUp = (why: string): void => {
+    let reason: Error | undefined;
+    const giveUp = (why: Error): void => {
       reason = why;
       socket.destroy();
     };
-    const oversized = (): void => giveUp("the daemon's answer was too large");
+    const oversized = (): void => giveUp(new Error("the daemon's answer was over 64 MB. Ask for less, or for a file."));
     socket.on(
       "data",
       splitMessages(10, MAX_RESPONSE_BYTES, {
@@ -46,13 +55,13 @@ export class Link {
     socket.on("error", () => socket.destroy());
     const watchdog = setInterval(() => {
       if (this.#open.size === 0) return;
-      if (++this.#silences > 2) giveUp("the daemon does not answer (end its process, named in daemon.log)");
-      else socket.write(`${JSON.stringify({ id: 0, method: "cancel", params: { id: 0 } })}\n`);
+      if (++this.#silences > 2) giveUp(new DaemonSilent());
+      else socket.write(`${JSON.stringify({ id: 0, method: "ping", params: null })}\n`);
     }, SILENCE_MS).unref();
     this.closed = new Promise((resolve) => {
       socket.once("close", () => {
         clearInterval(watchdog);
-        for (const { reject } of this.#open.values()) reject(new LinkLost(reason));
+        for (const { reject } of this.#open.values()) reject(reason ?? new LinkLost("the daemon stopped"));
         resolve();
       });
     });
@@ -81,6 +90,7 @@ export class Link {
   ): Promise<Methods[M]["result"]> {
     if (!this.alive) return Promise.reject(new LinkLost("the daemon stopped"));
     const id = ++this.#lastId;
+    signal?.throwIfAborted();
     signal?.addEventListener("abort", () => this.request("cancel", { id }).catch(() => undefined), { once: true });
     return new Promise((resolve, reject) => {
       this.#open.set(id, { resolve: (result) => resolve(result as Methods[M]["result"]), reject });

@@ -39,6 +39,7 @@ export interface Methods {
   hello: { params: { protocol: number; identity: Identity }; result: { version: string } };
   call: { params: { tool: string; input: unknown }; result: CallResult };
   cancel: { params: { id: number }; result: null };
+  ping: { params: null; result: null };
   launch: { params: { profile: string }; result: null };
   status: { params: null; result: DaemonStatus };
   stop: { params: null; result: null };
