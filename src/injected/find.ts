@@ -1,5 +1,5 @@
 // Searching the snapshot's lines.
-import { squash } from "../core/text.js";
+import { clip, squash } from "../core/text.js";
 import { CELL_ROLES } from "./aria.js";
 import { isElement, parentOf } from "./dom.js";
 import { lineOf, linesOf, standaloneLine } from "./lines.js";
@@ -12,7 +12,7 @@ export type Pattern = { text: string } | { regex: string; flags: string };
 const CONTEXT = 150;
 const MAX_BLOCK_LINES = 16;
 /** Roles whose children read as one sentence or record, so that a match may span them. */
-const BLOCK_ROLES = new Set(["paragraph", "row", "listitem", "term", "definition", "heading", ...CELL_ROLES]);
+const BLOCK_ROLES = new Set(["paragraph", "row", "listitem", "term", "heading", ...CELL_ROLES]);
 
 function matcher(pattern: Pattern): RegExp {
   if ("regex" in pattern) return new RegExp(pattern.regex, pattern.flags);
@@ -66,6 +66,15 @@ function blockOf(node: TreeNode): TreeNode {
   return block.parent?.source instanceof HTMLSelectElement ? block.parent : block;
 }
 
+/** A term is looked up for what it means. */
+function startOfDefinition(term: TreeNode, depth: number): Line[] {
+  const siblings = term.parent?.children ?? [];
+  const definition = siblings
+    .slice(siblings.indexOf(term) + 1, siblings.indexOf(term) + 4)
+    .find(({ role }) => role === "definition");
+  return definition ? [{ ...lineOf(definition, depth, true), value: clip(wordsOf(definition), 2 * CONTEXT) }] : [];
+}
+
 export function find(tree: Tree, pattern: Pattern, limit: number): { total: number; shown: number; lines: Line[] } {
   const regex = matcher(pattern);
   const matches = matchingNodes(tree, pattern);
@@ -84,6 +93,7 @@ export function find(tree: Tree, pattern: Pattern, limit: number): { total: numb
     const depth = heading && heading !== node ? 1 : 0;
     if (node.children.length === 0 && node.actionable) lines.push({ ...standaloneLine(node), depth });
     else lines.push(lineOf(node, depth, isElement(node.source)));
+    if (node.role === "term") lines.push(...startOfDefinition(node, depth));
     const inner =
       node.source instanceof HTMLSelectElement
         ? (blocks.get(node) ?? []).filter((match) => match !== node)

@@ -73,7 +73,7 @@ class Writer {
     else if (tag === "pre" || (preformatted && tag === "code")) this.#code(element as HTMLElement);
     else if (role === "heading") this.endBlock(heading(element, this.oneLine(element)));
     else if (role === "list") this.endBlock(this.#list(element));
-    else if (role === "blockquote") this.endBlock(this.inner(element, "\n\n").replace(/^/gm, "> "));
+    else if (role === "blockquote") this.endBlock(this.inner(element, "\n\n").replace(/^(?=[\s\S])/gm, "> "));
     else if (/^(table|grid|treegrid)$/.test(role) && !element.querySelector("table table, td table"))
       this.#table(element);
     else if (role === "img") this.#image(element);
