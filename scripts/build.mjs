@@ -42,6 +42,21 @@ function pageScript(name, options = {}) {
   });
 }
 
+/**
+ * One option ties ivya's roles and names to its selector engine, which every document would then have to parse.
+ * @type {import("esbuild").Plugin}
+ */
+const rolesOnly = {
+  name: "roles-only",
+  setup(plugin) {
+    plugin.onLoad({ filter: /ivya.dist.src-/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8")
+        .replaceAll("Ivya.options.browser", '"chromium"')
+        .replace(/^_defineProperty\(Ivya,[^;]*;/gm, ""),
+    }));
+  },
+};
+
 /** @type {import("esbuild").Plugin} */
 const lazyParts = {
   name: "lazy-parts",
@@ -53,7 +68,10 @@ const lazyParts = {
   },
 };
 
-const [engine, hook] = await Promise.all([pageScript("engine", { globalName: "exported" }), pageScript("page-hook")]);
+const [engine, hook] = await Promise.all([
+  pageScript("engine", { globalName: "exported", plugins: [rolesOnly] }),
+  pageScript("page-hook"),
+]);
 
 /** @type {import("esbuild").BuildOptions} */
 const forNode = {

@@ -1,5 +1,5 @@
 // Watches the document change, and tells what an action caused from what the page does by itself.
-import { closest, isElement, selfAndAncestors } from "./dom.js";
+import { closest, isElement, matches, selfAndAncestors } from "./dom.js";
 import { askHook } from "./hook-channel.js";
 import { nextFrame, nextTask, pause } from "./waits.js";
 import { rememberPassword } from "./world.js";
@@ -37,7 +37,8 @@ let period = new Period(false);
 let stirsSeen = 0;
 let lastMutationAt = 0;
 let lastQuietAt = 0;
-let framed = document.scripts.length === 0;
+/** Whether the page has had the frame that it may be waiting for. */
+let framed = !askHook("status").observesLayout;
 const restless = new WeakMap<Node, { batches: number; at: number }>();
 const watched = new WeakSet<Node>();
 
@@ -134,7 +135,7 @@ function isAwaited(animation: Animation): boolean {
   const { target } = animation.effect;
   const short = Number(animation.effect.getComputedTiming().endTime) <= 1000;
   const content = target?.textContent?.trim() || target?.querySelector("slot") || target instanceof HTMLSlotElement;
-  return short && Boolean(content) && !target?.matches("button, a, label, button *, a *");
+  return short && Boolean(content) && !(target && matches(target, "button, a, label, button *, a *"));
 }
 
 /** Whether the timers that the action set off have ended, and the DOM has followed, within the limit. */

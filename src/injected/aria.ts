@@ -13,7 +13,7 @@ import {
   getElementAccessibleName,
 } from "ivya/utils";
 import { MASK, squash } from "../core/text.js";
-import { closest, isVisible } from "./dom.js";
+import { closest, isVisible, matches } from "./dom.js";
 import { isPassword, labelsOf, whileNaming } from "./world.js";
 
 function roles(list: string): ReadonlySet<string> {
@@ -133,9 +133,9 @@ export function controlBehind(element: Element): HTMLInputElement | undefined {
 
 export function isDisabled(element: Element): boolean {
   return (
-    element.matches(":disabled") ||
+    matches(element, ":disabled") ||
     getAriaDisabled(element) ||
-    closest(element, (ancestor) => ancestor.matches("[aria-disabled=true], button:disabled")) !== undefined
+    closest(element, (ancestor) => matches(ancestor, "[aria-disabled=true], button:disabled")) !== undefined
   );
 }
 
@@ -163,7 +163,7 @@ export function statesOf(element: Element, role: string): readonly string[] {
   const disclosure = element.localName === "summary" && element.parentElement?.hasAttribute("open") === true;
   return [
     CHECKABLE_ROLES.has(role) && flag("checked", getAriaChecked(element)),
-    element.matches(control ? ":disabled, [aria-disabled=true], [aria-disabled=true] *" : "[aria-disabled=true]") &&
+    matches(element, control ? ":disabled, [aria-disabled=true], [aria-disabled=true] *" : "[aria-disabled=true]") &&
       "disabled",
     flag("expanded", disclosure || (element.hasAttribute("aria-expanded") && getAriaExpanded(element))),
     NESTING_ROLES.has(role) && element.hasAttribute("aria-level") && `level=${getAriaLevel(element) || 1}`,
@@ -171,8 +171,8 @@ export function statesOf(element: Element, role: string): readonly string[] {
     SELECTABLE_ROLES.has(role) && flag("selected", getAriaSelected(element)),
     current !== null && current !== "false" && "current",
     field && isReadOnly(element) && "readonly",
-    field && element.matches(":required, [aria-required=true]") && "required",
-    field && element.matches("[aria-invalid=true]") && "invalid",
+    field && matches(element, ":required, [aria-required=true]") && "required",
+    field && matches(element, "[aria-invalid=true]") && "invalid",
     element instanceof HTMLInputElement &&
       /^(date|time|month|week|color|file)/.test(element.type) &&
       `type=${element.type}`,

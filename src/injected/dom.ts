@@ -4,6 +4,11 @@ import type { Point } from "./protocol.js";
 // A form's fields shadow its properties by name (`<input name="childNodes">`), so these go through the prototype.
 const firstChildOf = Object.getOwnPropertyDescriptor(Node.prototype, "firstChild")?.get as (this: Node) => Node | null;
 
+/** `element.matches`, which a field named "matches" would shadow. */
+export function matches(element: Element, selector: string): boolean {
+  return Element.prototype.matches.call(element, selector);
+}
+
 export const NEVER_RENDERED = new Set(["script", "style", "template", "noscript", "head", "title", "desc", "datalist"]);
 
 export function isElement(node: Node): node is Element {

@@ -2,7 +2,7 @@
 import { clip, excerpt, quote } from "../core/text.js";
 import { CELL_ROLES, CONTENT_NAMED_ROLES, DIALOG_ROLES, LANDMARK_ROLES, nameOf } from "./aria.js";
 import { repeatsName } from "./content.js";
-import { focusedElement, isElement } from "./dom.js";
+import { focusedElement, isElement, matches } from "./dom.js";
 import { hintsFor, rowHintFor } from "./hints.js";
 import { identify } from "./identity.js";
 import type { Line } from "./protocol.js";
@@ -82,7 +82,7 @@ export function lineOf(node: TreeNode, depth: number, withRef = wantsRef(node)):
   if (node.scrollable) states.push("scrollable");
   if (isFolded(node)) states.push(`options=${node.children.length}`);
   if (node.actionable && node.role === "generic")
-    states.push(element.matches("[draggable=true]") ? "draggable" : "clickable");
+    states.push(matches(element, "[draggable=true]") ? "draggable" : "clickable");
   if (node.actionable && !/[\p{L}\p{N}]/u.test(line.name ?? node.text) && node.children.length === 0) {
     states.push(...(node.role === "link" ? urlHint(element) : hintsFor(element, node)));
   }

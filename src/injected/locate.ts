@@ -2,7 +2,7 @@
 import { nearest } from "../core/nearest.js";
 import { clip, quote, squash } from "../core/text.js";
 import { controlBehind, FIELD_ROLES } from "./aria.js";
-import { allRoots, elementAt, focusedElement, isElement, isVisible, parentOf } from "./dom.js";
+import { allRoots, elementAt, focusedElement, isElement, isVisible, matches, parentOf } from "./dom.js";
 import { hold } from "./handles.js";
 import { type Identity, identityById, identityOf, isReused } from "./identity.js";
 import { briefly, nameOfNode, standaloneLine } from "./lines.js";
@@ -151,7 +151,7 @@ export function controlOf(
   selector = "input:not([type=hidden]), textarea, select, [contenteditable]",
 ): Element {
   if (element instanceof HTMLLabelElement) return controlBehind(element) ?? element.control ?? element;
-  if (element.matches(selector) || (element as HTMLElement).isContentEditable) return element;
+  if (matches(element, selector) || (element as HTMLElement).isContentEditable) return element;
   const within = [element, ...(element.shadowRoot ? allRoots(element.shadowRoot) : [])].flatMap((root) => [
     ...root.querySelectorAll(selector),
   ]);

@@ -2,7 +2,7 @@
 // hidden content is not; this one follows the flat tree, in time linear in its size.
 import { squash } from "../core/text.js";
 import { fieldValueOf, roleOf } from "./aria.js";
-import { forEachChild, isElement, NEVER_RENDERED } from "./dom.js";
+import { forEachChild, isElement, matches, NEVER_RENDERED } from "./dom.js";
 import { frameIdOf } from "./registry.js";
 
 /** A block of text, or the place of a frame's content. */
@@ -55,7 +55,7 @@ class Writer {
     }
     if (!isElement(node) || NEVER_RENDERED.has(node.localName) || this.skipped(node)) return;
     const { display, visibility, whiteSpace } = getComputedStyle(node);
-    if (display === "none" || node.matches("[aria-hidden=true], [hidden=until-found]")) return;
+    if (display === "none" || matches(node, "[aria-hidden=true], [hidden=until-found]")) return;
     const inline = display.startsWith("inline") || display === "contents";
     if (!inline) this.endBlock();
     if (visibility !== "visible") this.children(node, false);
@@ -69,7 +69,7 @@ class Writer {
     if (frame) this.endBlock({ frame });
     else if (tag === "br") this.write("\n");
     else if (tag === "hr") this.endBlock("---");
-    else if (element.matches("input, textarea, select")) this.#field(element, role);
+    else if (matches(element, "input, textarea, select")) this.#field(element, role);
     else if (tag === "pre" || (preformatted && tag === "code")) this.#code(element as HTMLElement);
     else if (role === "heading") this.endBlock(heading(element, this.oneLine(element)));
     else if (role === "list") this.endBlock(this.#list(element));
@@ -81,7 +81,7 @@ class Writer {
     else if (tag === "code") this.#wrap(element, "`");
     else if (EMPHASIS[tag]) this.#wrap(element, EMPHASIS[tag]);
     else if (role === "button") this.write(` ${this.oneLine(element)} `);
-    else if (!element.matches("iframe, video, audio, canvas")) this.children(element);
+    else if (!matches(element, "iframe, video, audio, canvas")) this.children(element);
   }
 
   #wrap(element: Element, mark: string, text = this.oneLine(element), close = mark): void {
@@ -198,7 +198,7 @@ export function markdownOf(target: Element | undefined): { blocks: Block[]; part
   let partial = main !== undefined;
   const isChrome = (element: Element): boolean => {
     const chrome =
-      element.matches("nav, aside, header, footer, [role]") &&
+      matches(element, "nav, aside, header, footer, [role]") &&
       /^(navigation|banner|contentinfo|complementary)$/.test(roleOf(element));
     const skip = chrome && !element.querySelector("h1");
     partial ||= skip;

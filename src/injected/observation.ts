@@ -3,7 +3,7 @@ import { clip, quote } from "../core/text.js";
 import { currentPeriod, type Period, startPeriod, watch } from "./activity.js";
 import { withNameCache } from "./aria.js";
 import { compare, describeChanges } from "./diff.js";
-import { allRoots, closest, focusedElement } from "./dom.js";
+import { allRoots, closest, focusedElement, matches } from "./dom.js";
 import { disarm } from "./guard.js";
 import { askHook } from "./hook-channel.js";
 import { markNamesSeen } from "./identity.js";
@@ -69,7 +69,7 @@ function restyled({ attributes }: Period): string[] {
       const now = element.getAttribute(name);
       const styled = name === "style" && (now ?? "") !== (former ?? "");
       if (!styled && (FLEETING.test(name) || (lastingPart(now) || "") === (lastingPart(former) || ""))) continue;
-      const subject = element.matches("html, body") ? "the page" : briefly(nodeAround(element));
+      const subject = matches(element, "html, body") ? "the page" : briefly(nodeAround(element));
       remarks.push(`note: ${subject} now has ${now === null ? `no ${name}` : `${name}=${quote(clip(now, 80))}`}`);
     }
   }

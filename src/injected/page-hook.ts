@@ -23,6 +23,7 @@ let acting = false;
 let epoch = 0;
 let running: Cause = "unknown";
 let closedRoots = 0;
+let observesLayout = false;
 
 function currentCause(): Cause {
   if (running !== "unknown") return running;
@@ -132,6 +133,13 @@ for (const name of ["back", "forward", "go"]) {
   });
 }
 
+for (const { prototype } of [IntersectionObserver, ResizeObserver]) {
+  intercept(prototype, "observe", (call, args) => {
+    observesLayout = true;
+    return call(args);
+  });
+}
+
 intercept(Element.prototype, "attachShadow", (call, args) => {
   if (Object(args[0]).mode === "closed") closedRoots++;
   return call(args);
@@ -171,7 +179,7 @@ intercept(window.MediaDevices?.prototype, "getDisplayMedia", () => {
 
 answerEngine((command) => {
   for (const [key, until] of awaited) if (until < now()) awaited.delete(key);
-  const status = { cause: currentCause(), pending: awaited.size, closedRoots, prompts: [] as string[] };
+  const status = { cause: currentCause(), pending: awaited.size, closedRoots, observesLayout, prompts: [] as string[] };
   if (command === "status") return status;
   status.prompts = [...prompts];
   prompts.clear();

@@ -121,6 +121,8 @@ export interface HookStatus {
   /** Short one-shot timers and animation frames that the action set off, and that have not run yet. */
   pending: number;
   closedRoots: number;
+  /** The page has resize or intersection observers, which first run with a frame. */
+  observesLayout: boolean;
   /** Permissions that the page asked for. Given once, on `begin` or `end`. */
   prompts: string[];
 }

@@ -8,6 +8,7 @@ import {
   holds,
   intersection,
   isVisible,
+  matches,
   parentOf,
   rectsOf,
   selfAndAncestors,
@@ -133,7 +134,7 @@ export async function reach(element: Element, options: ReachOptions): Promise<Po
   // A styled checkbox hides its input and shows its label.
   const surfaces = [
     element,
-    ...labelsOf(element).filter(() => element.matches("[type=checkbox], [type=radio], [type=file]")),
+    ...labelsOf(element).filter(() => matches(element, "[type=checkbox], [type=radio], [type=file]")),
   ].filter(isVisible);
   const [surface] = surfaces;
   if (!surface) throw obstacle("it is not visible");

@@ -1,6 +1,6 @@
 // Frameworks reuse a row's elements for another record. A row's key, the text that tells it from its neighbours,
 // shows when that has happened.
-import { forEachChild, isElement, NEVER_RENDERED, selfAndAncestors } from "./dom.js";
+import { forEachChild, isElement, matches, NEVER_RENDERED, selfAndAncestors } from "./dom.js";
 
 export interface RowKey {
   row: WeakRef<Element>;
@@ -35,7 +35,7 @@ export function piecesOf(row: Element): string[] {
   const collect = (node: Node): void => {
     if (pieces.length >= MAX_PIECES) return;
     if (isElement(node)) {
-      if (!NEVER_RENDERED.has(node.localName) && !node.matches("select, textarea, [contenteditable]"))
+      if (!NEVER_RENDERED.has(node.localName) && !matches(node, "select, textarea, [contenteditable]"))
         forEachChild(node, collect);
     } else if (node instanceof Text && /\S/.test(node.data)) {
       pieces.push(node.data.trim().slice(0, 200));
@@ -66,7 +66,7 @@ function repeats(candidate: Element, element: Element): boolean {
   const alike = neighboursOf(candidate, 1).filter((sibling) => sibling.classList[0] === candidate.classList[0]);
   if (candidate === element) {
     const listed = element.classList.length > 0 ? alike.length > 0 : neighboursOf(element, 2).length > 2;
-    return listed && !element.matches("a, button, input, select, textarea, [role]");
+    return listed && !matches(element, "a, button, input, select, textarea, [role]");
   }
   return alike.some((sibling) => {
     const twins = (sibling.shadowRoot ?? sibling).querySelectorAll(CSS.escape(element.localName));
@@ -80,7 +80,7 @@ export function rowsOf(element: Element): Element[] {
   let seen = 0;
   for (const candidate of selfAndAncestors(element)) {
     if (rows.length >= MAX_NESTED_ROWS || ++seen > MAX_ANCESTORS) break;
-    if (candidate.matches(ROW) || (candidate.localName !== "td" && repeats(candidate, element))) rows.push(candidate);
+    if (matches(candidate, ROW) || (candidate.localName !== "td" && repeats(candidate, element))) rows.push(candidate);
   }
   return rows;
 }

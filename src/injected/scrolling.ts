@@ -1,5 +1,5 @@
 // Which element a wheel should turn, and where it stands.
-import { closest, elementAt, intersection, viewportRect } from "./dom.js";
+import { closest, elementAt, intersection, matches, viewportRect } from "./dom.js";
 import { hold } from "./handles.js";
 import { currentTree, nodeFor } from "./observation.js";
 import type { Held, Point, ScrollState } from "./protocol.js";
@@ -13,7 +13,7 @@ function page(): Element {
 function isScroller(element: Element): boolean {
   const { x, y } = scrollState(element).range;
   if (element === page()) return y > 1 && getComputedStyle(element).overflowY !== "hidden";
-  return Math.max(x, y) > 1 && /auto|scroll/.test(getComputedStyle(element).overflow) && !element.matches("html");
+  return Math.max(x, y) > 1 && /auto|scroll/.test(getComputedStyle(element).overflow) && !matches(element, "html");
 }
 
 function shownPart(element: Element): DOMRect | undefined {
@@ -61,7 +61,7 @@ export async function wheelPoint(scroller: Element): Promise<Point | null> {
     y: shown.y + shown.height / 2,
   }));
   const turns = (hit: Element | null): boolean =>
-    !hit?.matches("iframe") && (closest(hit, isScroller) ?? page()) === scroller;
+    hit?.localName !== "iframe" && (closest(hit, isScroller) ?? page()) === scroller;
   return points.find((point) => turns(elementAt(point))) ?? null;
 }
 

@@ -13,7 +13,7 @@ import {
   statesOf,
 } from "./aria.js";
 import { adopt, Content } from "./content.js";
-import { forEachChild, isElement, NEVER_RENDERED } from "./dom.js";
+import { forEachChild, isElement, matches, NEVER_RENDERED } from "./dom.js";
 import { elementsWithGeneratedText, generatedText } from "./generated.js";
 import { newNode, type TreeNode } from "./node.js";
 import { frameIdOf, type Gesture, listenedGesture } from "./registry.js";
@@ -75,7 +75,7 @@ function lookOf(element: Element, tag: string, inherited: Inherited): Look | und
   const { display } = style;
   if (display === "none") return undefined;
   const gesture = tag === "html" || tag === "body" ? undefined : listenedGesture(element);
-  if (!gesture && element.hasAttributes() && element.matches("[aria-hidden=true], [hidden=until-found]"))
+  if (!gesture && element.hasAttributes() && matches(element, "[aria-hidden=true], [hidden=until-found]"))
     return undefined;
 
   const visible = style.visibility === "visible";

@@ -162,7 +162,7 @@ export class Action {
 
 async function interrupted(action: Action, error: unknown): Promise<Report> {
   const { page } = action.visit;
-  const closedItself = error instanceof PageEnded && error.how === "closed";
+  const closedItself = error instanceof PageEnded && error.how === "closed" && action.start.target !== undefined;
   if (action.did.length === 0 || !(error instanceof DialogOpen || closedItself)) throw error;
   const { lines } = await takeEvidence(page, action.start.at);
   if (error instanceof DialogOpen)

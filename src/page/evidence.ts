@@ -18,9 +18,9 @@ export function writes({ method }: Exchange): boolean {
   return !["GET", "HEAD", "OPTIONS"].includes(method);
 }
 
-/** A failure is known from its status, though its body may never end. */
+/** A failure is known from its status, though its body may never end; so is the answer to one told as pending. */
 function isDecided(exchange: Exchange): boolean {
-  return hasEnded(exchange) || hasFailed(exchange);
+  return hasEnded(exchange) || hasFailed(exchange) || (exchange.told === "pending" && exchange.status !== undefined);
 }
 
 export function outcomeOf({ status, error, canceled }: Exchange): string {

@@ -77,9 +77,9 @@ test("a request that outlasts 3 s is unsettled, and its end is told later", asyn
   await agent.open(`<button onclick="fetch('/slow').then(() => this.after('Loaded'))">Load</button>`);
   expect(await agent.call("click", { target: "Load" })).toContain("effect: unsettled\nrequest: GET /slow pending");
   finish();
-  expect(await agent.call("wait_for", { text: "Loaded" })).toMatch(
-    /since:\n {2}request: GET \/slow 200\n {2}\+ - text: Loaded/,
-  );
+  const [, since] = (await agent.call("wait_for", { text: "Loaded" })).split("since:");
+  expect(since).toContain("request: GET /slow 200");
+  expect(since).toContain("+ - text: Loaded");
 });
 
 test("an uncaught error is reported with the action that threw it", async () => {

@@ -124,21 +124,7 @@ test("a page with a strict content policy and Trusted Types works", async () => 
 });
 
 test("a form whose fields shadow its properties is listed", async () => {
-  const names = [
-    "childNodes",
-    "firstChild",
-    "children",
-    "id",
-    "name",
-    "action",
-    "matches",
-    "getAttribute",
-    "parentNode",
-    "parentElement",
-    "localName",
-    "hasAttribute",
-    "shadowRoot",
-  ];
+  const names = "childNodes firstChild children id name action matches style title hidden role contains".split(" ");
   const page = await agent.open(
     `<form aria-label=Odd>${names.map((name) => `<input name=${name} aria-label=${name}>`).join("")}<button type=button onclick="document.body.append('Sent')">Go</button></form>`,
   );
