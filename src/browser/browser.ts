@@ -56,11 +56,19 @@ export class Browser {
       const session = this.#unclaimed.get(targetId);
       if (!session) throw new Error("the browser did not attach its new tab");
       this.#unclaimed.delete(targetId);
+      if (this.process.mode === "headless") this.#minimizeWindowOf(targetId).catch(ignore);
       return this.#adopt(session, targetId, host);
     } finally {
       this.#opening--;
       this.#releaseUnclaimed();
     }
+  }
+
+  /** A headless browser still draws its window, toolbar and all, which costs a navigation a tenth of its time. */
+  async #minimizeWindowOf(targetId: string): Promise<void> {
+    const { windowId, bounds } = await this.#session.send("Browser.getWindowForTarget", { targetId });
+    if (bounds.windowState === "minimized") return;
+    await this.#session.send("Browser.setWindowBounds", { windowId, bounds: { windowState: "minimized" } });
   }
 
   #pageOfFrame(frameId: string): Page | undefined {

@@ -12,6 +12,11 @@ export class Lane {
     return this.#length > 0;
   }
 
+  /** Resolves once the calls that are here now have left. */
+  get drained(): Promise<void> {
+    return this.#last;
+  }
+
   async run<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
     if (this.#length > MAX_WAITING) {
       throw new Failure(

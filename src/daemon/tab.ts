@@ -115,7 +115,8 @@ export class Tab implements PageHost {
   }
 
   navigated(): void {
-    this.keeper.moved();
+    // Writing the address down can wait until the call's answer is on its way.
+    void this.lane.drained.then(() => setImmediate(() => this.keeper.moved()));
   }
 
   ended(page: Page, how: PageEnd): void {

@@ -8,6 +8,13 @@ const PRIVATE_USE = /\p{Co}/gu;
 
 const selectorsBySheet = new WeakMap<CSSStyleSheet, { rules: number; selectors: string[] }>();
 
+let allSheetsRead = true;
+
+/** Whether the walk sees all generated text. */
+export function seesAllGeneratedText(): boolean {
+  return allSheetsRead;
+}
+
 function decode(string: string): string {
   return string
     .slice(1, -1)
@@ -35,6 +42,7 @@ function rulesOf(sheet: CSSStyleSheet | null): CSSRuleList | [] {
     return sheet?.cssRules ?? [];
   } catch {
     // A sheet from another origin cannot be read.
+    allSheetsRead = false;
     return [];
   }
 }

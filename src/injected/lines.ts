@@ -3,11 +3,13 @@ import { clip, excerpt, quote } from "../core/text.js";
 import { CELL_ROLES, CONTENT_NAMED_ROLES, DIALOG_ROLES, LANDMARK_ROLES, nameOf } from "./aria.js";
 import { repeatsName } from "./content.js";
 import { focusedElement, isElement, matches } from "./dom.js";
+import { seesAllGeneratedText } from "./generated.js";
 import { hintsFor, rowHintFor } from "./hints.js";
 import { identify } from "./identity.js";
 import type { Line } from "./protocol.js";
 import { frameIdOf } from "./registry.js";
 import { MAX_NAME, type TreeNode } from "./tree.js";
+import { labelsOf } from "./world.js";
 
 /** Roles that are no controls but make useful targets: to read, scroll, drag or picture. */
 const TARGET_ROLES = new Set([
@@ -28,6 +30,12 @@ function says(name: string, text: string): boolean {
   return name === text || compact(name).includes(compact(text));
 }
 
+/** Most links, buttons and cells hold plain text alone. The walk has that already, so they need no name computed. */
+function isNamedByItsText(element: Element, { role, label, text }: TreeNode): boolean {
+  const plain = element.childElementCount === 0 && !element.shadowRoot && label === "" && text !== "";
+  return plain && CONTENT_NAMED_ROLES.has(role) && seesAllGeneratedText() && labelsOf(element).length === 0;
+}
+
 export function nameOfNode(node: TreeNode): string {
   const { source, role } = node;
   if (!isElement(source) || role === "text") return "";
@@ -35,7 +43,8 @@ export function nameOfNode(node: TreeNode): string {
   const structured = node.children.length > 0 && CELL_ROLES.has(role);
   const fromContent = CONTENT_NAMED_ROLES.has(role) || (role === "generic" && node.actionable);
   const fallback = node.label || (fromContent ? node.text : "");
-  const computed = structured || role === "generic" || !source.isConnected ? "" : nameOf(source, role);
+  const known = structured || role === "generic" || !source.isConnected || isNamedByItsText(source, node);
+  const computed = known ? "" : nameOf(source, role);
   node.name = computed || fallback;
   return node.name;
 }
@@ -81,7 +90,7 @@ export function lineOf(node: TreeNode, depth: number, withRef = wantsRef(node)):
   const states = line.states ?? [];
   if (node.scrollable) states.push("scrollable");
   if (isFolded(node)) states.push(`options=${node.children.length}`);
-  if (node.actionable && node.role === "generic")
+  if (node.actionable && node.role === "generic" && node.parent)
     states.push(matches(element, "[draggable=true]") ? "draggable" : "clickable");
   if (node.actionable && !/[\p{L}\p{N}]/u.test(line.name ?? node.text) && node.children.length === 0) {
     states.push(...(node.role === "link" ? urlHint(element) : hintsFor(element, node)));

@@ -40,7 +40,7 @@ async function onDocumentObject<T>(
     uniqueContextId: frame.mainWorld.uniqueId,
   });
   const { objectId = "" } = result;
-  return search(objectId).finally(() => session.send("Runtime.releaseObject", { objectId }).catch(ifGone));
+  return search(objectId).finally(() => void session.send("Runtime.releaseObject", { objectId }).catch(ifGone));
 }
 
 async function allListeners(
