@@ -70,7 +70,7 @@ const lazyParts = {
 
 const [engine, hook] = await Promise.all([
   pageScript("engine", { globalName: "exported", plugins: [rolesOnly] }),
-  pageScript("page-hook"),
+  pageScript("hook/main"),
 ]);
 
 /** @type {import("esbuild").BuildOptions} */

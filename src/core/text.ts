@@ -20,14 +20,20 @@ export function tail(text: string): string {
   return ambiguous ? quote(text) : text.toWellFormed();
 }
 
-const RESULT_LINE = /^\s*(?:[a-z_]+:(?:\s|$)|pending r\d|t\d+ \S+:|[+~-] +- |- [a-z]+ ")/;
+/** The words that start a line of a result, before a colon. */
+export const RESULT_WORDS =
+  "effect|request|since|more|failure|dialog|download|popup|uncaught|invalid|prompt|focus|lost|note|result|saved|screenshot";
+
+const RESULT_LINE = new RegExp(
+  String.raw`^\s*(?:(?:${RESULT_WORDS}):(?:\s|$)|pending r\d|t\d+ \S+:|[+~-] +- |- [a-z]+ ")`,
+);
 
 /** A line of a longer page text, such as Markdown. One shaped like a line of a result gets a leading backslash. */
 export function proseLine(line: string): string {
   const printable = line
     .toWellFormed()
     .replace(UNPRINTABLE, (found) => (found === "\t" ? found : escapeCharacter(found)));
-  return defuse(RESULT_LINE.test(printable) ? `\\${printable}` : printable);
+  return defuse(RESULT_LINE.test(printable.replace(/\p{Cf}/gu, "")) ? `\\${printable}` : printable);
 }
 
 export function proseLines(text: string): string[] {

@@ -62,12 +62,13 @@ export function joinKey({ tool, input }: Call, tab: string | undefined): string 
 }
 
 export function jobOf(call: Call, deadline: Deadline, result: Promise<CallResult>): Job {
+  const isLoading = (): boolean => call.tab?.page?.navigation.destination !== undefined;
   return {
     deadline,
     result,
     // Opening a tab is never the same twice.
     key: () => (call.intent.need === "new tab" ? undefined : joinKey(call, call.tab?.id)),
-    navigatesIn: () =>
-      call.effect === "navigate" || call.tab?.page?.navigation.destination ? call.tab?.id : undefined,
+    navigatesIn: () => (call.effect === "navigate" || isLoading() ? call.tab?.id : undefined),
+    isSuperseded: () => Boolean(call.begun && isLoading() && call.tab?.waitingDepartures),
   };
 }

@@ -1,5 +1,5 @@
 // The act stage's setting: the tab's turn, its page, and what had happened there since its last result.
-import type { Deadline } from "../core/deadline.js";
+import { type Deadline, ignore } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { catchUp, catchUpOnEvents } from "../page/action.js";
 import { prepareToLeave } from "../page/navigate.js";
@@ -51,7 +51,14 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
 
   const unlink = tab.lease.onAbort((reason) => deadline.abort(reason));
   if (need === "dialog") return visitPage().finally(unlink);
-  if (need === "departure") call.task.requests.withdrawNavigations(tab.id);
+  if (need === "departure") {
+    call.task.requests.withdrawNavigations(tab.id);
+    tab.waitingDepartures++;
+    void deadline
+      .race(tab.lane.drained)
+      .catch(ignore)
+      .then(() => tab.waitingDepartures--);
+  }
   deadline.describeWait(() => `earlier calls on ${tab.id}`);
   return tab.lane.run(deadline, visitPage).finally(unlink);
 }

@@ -13,6 +13,8 @@ export interface Job {
   key(): string | undefined;
   /** The tab in which it waits for a page to load, if it does. */
   navigatesIn(): string | undefined;
+  /** A newer navigation waits for its tab. */
+  isSuperseded(): boolean;
 }
 
 export interface Wait {
@@ -49,6 +51,11 @@ export class Requests {
       // A result that nobody reads has not been collected.
       if (known && !cancelled.aborted) this.#pending.delete(known);
       return result;
+    }
+    if (job.isSuperseded()) {
+      withdraw(job, "by a new navigation");
+      if (known) this.#pending.delete(known);
+      return job.result;
     }
     const id = known ?? this.nextId();
     if (!known) setBounded(this.#pending, id, job, MAX_KEPT);

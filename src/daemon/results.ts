@@ -46,7 +46,7 @@ async function saved(call: Envelope, name: string, body: Lines): Promise<string[
 
 export async function success(call: Envelope, { lines, body = [], saveAs, image }: ToolReport): Promise<CallResult> {
   const rest = saveAs === undefined ? body : await saved(call, saveAs, body);
-  const text = await firstPage(call, redacted(call, call.tab ? [call.tab.heading] : [], lines, asides(call), rest));
+  const text = await firstPage(call, redacted(call, call.tab ? [call.tab.heading] : [], asides(call), lines, rest));
   return {
     status: "ok",
     text,

@@ -24,6 +24,8 @@ export function admit(url: string, next: string): void {
 /** A leased tab. It exists from the moment it is granted; its page opens with its first call. */
 export class Tab implements PageHost {
   readonly lane = new Lane();
+  /** How many navigations wait for their turn. */
+  waitingDepartures = 0;
   /** Aborted when its holder closes it, which ends its calls. */
   readonly lease = new Deadline();
   page: Page | undefined;
@@ -96,8 +98,8 @@ export class Tab implements PageHost {
     return this.keeper.issueRef(this);
   }
 
-  notePassword(value: string): void {
-    this.task.redactor.add(value);
+  notePassword(value: string, typed: boolean): void {
+    this.task.redactor.add(value, typed);
   }
 
   admit(url: string): void {

@@ -14,6 +14,7 @@ export class Period {
   mutated = false;
   elementsAdded = false;
   scrolled = false;
+  readonly title = document.title;
   /** Links with a `download` attribute that were followed. The protocol tells of one only when its server answers. */
   downloads = 0;
   /** Batches of mutations that are not the page's background activity. */
@@ -25,7 +26,19 @@ export class Period {
   readonly ambientlyEdited = new WeakSet<Node>();
   readonly ambientlyPlaced = new WeakSet<Node>();
 
+  #scrollY = scrollY;
+
   constructor(readonly acting: boolean) {}
+
+  hasScrolled(): boolean {
+    return this.scrolled || this.#scrollY !== scrollY;
+  }
+
+  /** Scrolling a target into view is no effect of what is then done to it. */
+  forgetScrolling(): void {
+    this.scrolled = false;
+    this.#scrollY = scrollY;
+  }
 
   isAmbient(source: Node): boolean {
     if (this.ambientlyEdited.has(source) || this.ambientlyPlaced.has(source)) return true;

@@ -1,7 +1,10 @@
 // A node's content: runs of text and child nodes, without what only repeats a name.
 import { squash } from "../core/text.js";
-import { CONTENT_NAMED_ROLES } from "./aria.js";
+import { CONTENT_NAMED_ROLES, CONTROL_ROLES } from "./aria.js";
 import { MAX_NAME, newNode, type TreeNode, wordsOf } from "./node.js";
+
+/** Items stay apart even in a container that takes their clicks, as a sortable list does. */
+const STRUCTURE_ROLES = new Set(["list", "listitem", "table", "row", "article"]);
 
 /** Collects a node's children, joining neighbouring inline text into runs. */
 export class Content {
@@ -53,7 +56,8 @@ export function adopt(node: TreeNode, content: Content): void {
   node.floating ||= children.some((child) => child.floating);
   node.children = holdsSignificant ? withoutRepeatedLabels(children) : children;
   const onlyText = children.length === 1 && children[0]?.role === "text";
-  if (onlyText || (!holdsSignificant && (node.actionable || CONTENT_NAMED_ROLES.has(node.role)))) {
+  const structured = children.some(({ role }) => STRUCTURE_ROLES.has(role)) && !CONTROL_ROLES.has(node.role);
+  if (onlyText || (!holdsSignificant && !structured && (node.actionable || CONTENT_NAMED_ROLES.has(node.role)))) {
     const text = wordsOf(node.children.length > 0 ? node : newNode(node.source, ""));
     if (onlyText || text.length <= MAX_NAME) {
       node.text = text;

@@ -12,7 +12,6 @@ export interface Change {
   node: TreeNode;
 }
 
-const MAX_SHOWN = 300;
 const MAX_REMOVED_SHOWN = 12;
 const MAX_TEXT = 1000;
 const URGENT_ROLES = new Set([...DIALOG_ROLES, "alert", "status"]);
@@ -102,7 +101,7 @@ function removedLine(node: TreeNode): Line {
   return { ...line, mark: "-", ...(id && { id }), ...(value && { value: clip(value, 80) }) };
 }
 
-export function describeChanges(changes: readonly Change[]): Entry[] {
+export function describeChanges(changes: readonly Change[], maxLines: number): Entry[] {
   const listed = ({ node }: Change): boolean =>
     !node.parent || (!isFolded(node.parent) && (node.role !== "text" || listedChildren(node.parent).includes(node)));
   const present = changes.filter(({ mark }) => mark !== "-");
@@ -111,8 +110,8 @@ export function describeChanges(changes: readonly Change[]): Entry[] {
     ...present.filter(({ node }) => !isUrgent(node)),
   ];
   const depths = new Map<TreeNode | undefined, number>();
-  const entries: Entry[] = (present.length > MAX_SHOWN / 3 ? urgentFirst : present)
-    .slice(0, MAX_SHOWN)
+  const entries: Entry[] = (present.length > maxLines / 3 ? urgentFirst : present)
+    .slice(0, maxLines)
     .filter(listed)
     .map(({ mark, node }) => {
       const depth = (depths.get(node.parent) ?? -1) + 1;
@@ -121,9 +120,9 @@ export function describeChanges(changes: readonly Change[]): Entry[] {
       line.states = line.states?.filter((state) => state !== "active");
       return { ...line, mark, ...(line.value && { value: excerpt(line.value, MAX_TEXT) }) };
     });
-  if (present.length > MAX_SHOWN) {
+  if (present.length > maxLines) {
     entries.push({
-      remark: `… and ${present.length - MAX_SHOWN} more lines added or changed; browser_snapshot has them`,
+      remark: `… and ${present.length - maxLines} more lines added or changed; browser_snapshot has them`,
     });
   }
   const removed = new Set(changes.filter(({ mark }) => mark === "-").map(({ node }) => node));

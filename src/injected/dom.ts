@@ -119,3 +119,19 @@ export function allRoots(root: Document | ShadowRoot = document): (Document | Sh
   for (const { shadowRoot } of root.querySelectorAll("*")) if (shadowRoot) roots.push(...allRoots(shadowRoot));
   return roots;
 }
+
+/** As plain text, 10³ would read as 103. */
+export function isExponent(element: Element): boolean {
+  return (
+    element.localName === "sup" &&
+    /\d$/.test(element.previousSibling?.textContent ?? "") &&
+    /^[-−]?\d+$/.test(element.textContent ?? "")
+  );
+}
+
+/** Unlike `checkVisibility` alone, this counts `display: contents` as shown. */
+export function isRendered(element: Element): boolean {
+  if (element.checkVisibility({ visibilityProperty: true })) return true;
+  const parent = parentOf(element);
+  return parent !== null && getComputedStyle(element).display === "contents" && isRendered(parent);
+}

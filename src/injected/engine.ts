@@ -25,7 +25,8 @@ import type { Answer, Box, Point, Purpose } from "./protocol.js";
 import { firstPaint, type ReachOptions, reach } from "./reach.js";
 import { Refusal } from "./refusal.js";
 import { type Gesture, noteFrame, noteListener } from "./registry.js";
-import { finishScroll, scrollerFor, scrollState, wheelPoint } from "./scrolling.js";
+import { rekeyAfterEdit } from "./rows.js";
+import { finishScroll, scrollerFor, scrollState, scrollsByItself, wheelPoint } from "./scrolling.js";
 import { nextFrame } from "./waits.js";
 import { revealClosedRoot } from "./world.js";
 
@@ -48,7 +49,7 @@ function boxOf(element: Element): Box {
 const methods = {
   observe,
   becomeQuiet,
-  stirred: () => currentPeriod().stirs > 0,
+  stirs: () => currentPeriod().stirs,
   firstPaint,
   nextFrame,
   disarm,
@@ -88,10 +89,13 @@ const methods = {
   fileInputs: (handle: number | null) => fileInputs(optional(handle)),
   readField(handle: number) {
     const element = heldOrGone(handle);
-    return element ? { ...readField(element), present: element.isConnected } : null;
+    if (!element) return null;
+    rekeyAfterEdit(element);
+    return { ...readField(element), present: element.isConnected, stirs: currentPeriod().stirs };
   },
 
   scroller: (handle: number | null) => scrollerFor(optional(handle)),
+  scrollsByItself: (handle: number) => scrollsByItself(heldElement(handle)),
   scrollState: (handle: number) => scrollState(heldElement(handle)),
   wheelPoint: (handle: number) => wheelPoint(heldElement(handle)),
   finishScroll: (handle: number, from: Point, by: Point, wheeled: boolean) =>

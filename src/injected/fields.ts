@@ -45,7 +45,7 @@ export function kindOf(element: Element): ControlKind {
 function editable(element: Element): HTMLElement {
   const control = controlOf(element);
   if (isDisabled(control)) throw new Refusal("not_actionable", "it is disabled", { transient: true });
-  if (isReadOnly(control)) throw new Refusal("not_actionable", "it is read-only");
+  if (isReadOnly(control)) throw new Refusal("not_actionable", "it is read-only; if it has a picker, click it");
   return control as HTMLElement;
 }
 
@@ -63,9 +63,16 @@ export function readField(element: Element): FieldState {
     return { value: String(checkedOf(element.hasAttribute("aria-checked") ? element : control)), secret };
   if (control instanceof HTMLSelectElement)
     return { value: [...control.selectedOptions].map(labelOf).join(", "), secret };
-  if (!isTextControl(control)) return { value: (control as HTMLElement).innerText.replace(/\n$/, ""), secret };
+  if (!isTextControl(control))
+    return { value: (control as HTMLElement).innerText.replace(/\n$/, ""), secret, rich: true };
   const value = control instanceof HTMLInputElement ? trueValue(control) : control.value;
-  return { value, secret, ...(control.maxLength >= 0 && { maxLength: control.maxLength }) };
+  const { maxLength, selectionStart: start, selectionEnd: end } = control;
+  return {
+    value,
+    secret,
+    ...(maxLength >= 0 && { maxLength }),
+    ...(start !== null && end !== null && { selection: [start, end] }),
+  };
 }
 
 /** Puts most of a text of many lines in at the caret, and returns the rest, which real input then announces. */

@@ -5,7 +5,14 @@ import type { HookCommand, HookStatus } from "./protocol.js";
 const ASK = "tabwarden:ask";
 const ANSWER = "tabwarden:answer";
 
-const NO_HOOK: HookStatus = { cause: "unknown", pending: 0, closedRoots: 0, observesLayout: true, prompts: [] };
+const NO_HOOK: HookStatus = {
+  cause: "unknown",
+  pending: 0,
+  laterMs: 0,
+  closedRoots: 0,
+  observesLayout: true,
+  prompts: [],
+};
 
 /** The page's side. It keeps the built-ins that it uses, since the page may replace them. */
 export function answerEngine(status: (command: HookCommand) => HookStatus): void {

@@ -9,7 +9,7 @@ import { briefly, nameOfNode, standaloneLine } from "./lines.js";
 import { currentTree, freshenTree, nodeAround, nodeFor } from "./observation.js";
 import type { Held, Line, Matches, Point, Purpose, Rank } from "./protocol.js";
 import { Refusal } from "./refusal.js";
-import { piecesOf, rowsOf, withoutDigits } from "./rows.js";
+import { fits, rowsOf } from "./rows.js";
 import { looseNode, type TreeNode, wordsOf } from "./tree.js";
 
 const MAX_CANDIDATES = 10;
@@ -22,19 +22,21 @@ function elementNodes(): TreeNode[] {
 
 /** Elements like the one that a stale ref stood for, those in a row like its own first. */
 function lookAlikes({ role, name, rows }: Identity): Line[] {
-  const key = rows.flatMap(({ pieces }) => pieces);
-  const inSameRow = ({ source }: TreeNode): boolean => {
-    const pieces = rowsOf(source as Element).flatMap(piecesOf);
-    return key.every((piece) => pieces.includes(piece) || pieces.map(withoutDigits).includes(piece));
-  };
+  const inSameRow = ({ source }: TreeNode): boolean =>
+    rows.every((key) => rowsOf(source as Element).some((row) => fits(key, row)));
   const sameRole = elementNodes().filter((node) => node.role === role);
   const alike = nearest(name, sameRole, {
     spell: (node) => node.label || wordsOf(node),
     limit: 500,
     tolerance: name ? 0.5 : 1,
   });
-  const sameRow = key.length > 0 ? alike.filter(inSameRow) : [];
+  const sameRow = rows.length > 0 ? alike.filter(inSameRow) : [];
   return (sameRow.length > 0 ? sameRow : alike).slice(0, 5).map((node) => standaloneLine(node));
+}
+
+/** A countdown or a counter in a name may run on; a price may not. */
+function withoutDigits(name: string): string {
+  return /\p{Sc}|\d[.,]\d\d\b|\d{3}/u.test(name) ? name : name.replace(/\d+/g, "#");
 }
 
 export function byId(id: number): Held {
@@ -42,7 +44,10 @@ export function byId(id: number): Held {
   const identity = identityById(id);
   if (!identity) throw new Refusal("stale_ref", "its element is no longer known");
   const { role, name, rows } = identity;
-  const row = rows.at(-1)?.pieces.join(" ");
+  const row = rows
+    .at(-1)
+    ?.pieces.map(({ text }) => text)
+    .join(" ");
   const was = `it was ${role}${name ? ` ${quote(clip(name, 80))}` : ""}${row && row !== name ? ` in the row ${quote(clip(row, 60))}` : ""}`;
   const stale = (why: string, entries = lookAlikes(identity)): Refusal =>
     new Refusal("stale_ref", `${was}, ${why}`, { entries });
@@ -85,6 +90,20 @@ function byText(target: string): TreeNode[] {
     });
 }
 
+/** Text that a line shows as part of its own, such as an item of a list that handles its items' clicks. */
+function byInnerText(target: string): Element[] {
+  const found: Element[] = [];
+  for (const { source, text } of elementNodes()) {
+    const parts = text.includes(target) ? [...(source as Element).querySelectorAll("*")] : [];
+    found.push(
+      ...parts.filter(
+        (part) => part.childElementCount === 0 && squash(part.textContent ?? "") === target && isVisible(part),
+      ),
+    );
+  }
+  return found;
+}
+
 /** A field whose label is text that stands before it. */
 function fieldsAfter(texts: readonly Node[]): TreeNode[] {
   const order = [...currentTree().nodes.values()];
@@ -115,6 +134,7 @@ export function search(target: string, purpose: Purpose): Matches {
     [1, () => (purpose === "fill" ? fieldsAfter(byText(wanted).map(({ source }) => source)) : [])],
     [2, () => named],
     [3, () => byText(wanted)],
+    [3, () => byInnerText(wanted)],
     [4, () => bySelector(target)],
   ];
   for (const [rank, find] of ways) {

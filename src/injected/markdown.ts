@@ -2,7 +2,7 @@
 // hidden content is not; this one follows the flat tree, in time linear in its size.
 import { squash } from "../core/text.js";
 import { fieldValueOf, roleOf } from "./aria.js";
-import { forEachChild, isElement, matches, NEVER_RENDERED } from "./dom.js";
+import { forEachChild, isElement, isExponent, isRendered, isVisible, matches, NEVER_RENDERED } from "./dom.js";
 import { frameIdOf } from "./registry.js";
 
 /** A block of text, or the place of a frame's content. */
@@ -78,6 +78,7 @@ class Writer {
       this.#table(element);
     else if (role === "img") this.#image(element);
     else if (element instanceof HTMLAnchorElement && element.href) this.#link(element);
+    else if (isExponent(element)) this.write(`^${element.textContent}`);
     else if (tag === "code") this.#wrap(element, "`");
     else if (EMPHASIS[tag]) this.#wrap(element, EMPHASIS[tag]);
     else if (role === "button") this.write(` ${this.oneLine(element)} `);
@@ -124,7 +125,7 @@ class Writer {
         return;
       }
       const text = isElement(child)
-        ? child.checkVisibility({ visibilityProperty: true })
+        ? isRendered(child)
           ? this.inner(child, "\n")
           : ""
         : squash(child instanceof Text ? child.data : "");
@@ -140,9 +141,7 @@ class Writer {
   #table(table: Element): void {
     const caption = table.querySelector("caption");
     if (caption) this.endBlock(this.oneLine(caption));
-    const rows = [...table.querySelectorAll(ROWS)]
-      .filter((row) => row.checkVisibility())
-      .map((row) => this.#cells(row));
+    const rows = this.#grid([...table.querySelectorAll(ROWS)].filter(isRendered));
     if (rows.length === 0) {
       this.children(table);
       return;
@@ -153,13 +152,23 @@ class Writer {
     this.endBlock(lines.join("\n"));
   }
 
-  #cells(row: Element): string[] {
-    return [...row.children]
-      .filter((cell) => cell.checkVisibility())
-      .flatMap((cell) => {
-        const spanned = cell instanceof HTMLTableCellElement ? Math.min(cell.colSpan, 50) - 1 : 0;
-        return [this.oneLine(cell).replaceAll("|", "\\|"), ...Array<string>(spanned).fill("")];
-      });
+  /** A cell that spans rows is repeated in each, so that every value stays in its column. */
+  #grid(rows: readonly Element[]): string[][] {
+    const grid = rows.map((): string[] => []);
+    rows.forEach((row, index) => {
+      let column = 0;
+      for (const cell of [...row.children].filter(isRendered)) {
+        while (grid[index]?.[column] !== undefined) column++;
+        const { colSpan = 1, rowSpan = 1 } = cell as Partial<HTMLTableCellElement>;
+        const text = this.oneLine(cell).replaceAll("|", "\\|");
+        const width = Math.min(colSpan, 50);
+        for (const cells of grid.slice(index, rowSpan === 0 ? undefined : index + rowSpan)) {
+          for (let offset = 0; offset < width; offset++) cells[column + offset] = offset === 0 ? text : "";
+        }
+        column += width;
+      }
+    });
+    return grid;
   }
 }
 
@@ -204,6 +213,11 @@ export function markdownOf(target: Element | undefined): { blocks: Block[]; part
     partial ||= skip;
     return skip;
   };
-  const blocks = main ? convert(main) : convert(document.documentElement, isChrome);
+  const dialogs = [...document.querySelectorAll("dialog, [role=dialog], [role=alertdialog]")].filter(
+    (dialog) => main && !main.contains(dialog) && !dialog.contains(main) && isVisible(dialog),
+  );
+  const blocks = main
+    ? [...dialogs.flatMap((dialog) => [...convert(dialog), "---"]), ...convert(main)]
+    : convert(document.documentElement, isChrome);
   return blocks.length > 0 ? { blocks, partial } : { blocks: convert(document.documentElement), partial: false };
 }

@@ -98,13 +98,14 @@ export interface ObserveOptions {
   thorough: boolean;
   /** The daemon has just probed. */
   probed: boolean;
+  maxLines: number;
 }
 
-export function observe({ acting, thorough, probed }: ObserveOptions): Observation | ProbeNeeded {
+export function observe({ acting, thorough, probed, maxLines }: ObserveOptions): Observation | ProbeNeeded {
   disarm();
   markNamesSeen();
   const period = currentPeriod();
-  const { closedRoots } = askHook("status");
+  const { closedRoots, laterMs } = askHook("status");
   const unprobed = closedRoots !== closedRootsProbed;
   if (!probed && (thorough || unprobed || period.elementsAdded)) {
     return { probe: unprobed || closedRoots > 0 ? { knownClosedRoots: latest ? countClosedRoots() : 0 } : {} };
@@ -122,16 +123,17 @@ export function observe({ acting, thorough, probed }: ObserveOptions): Observati
   lastFocus = focused;
 
   return withNameCache(() => {
-    const unseen = changes.length === 0 || ambient ? restyled(period) : [];
+    const unseen = ambient || changes.every(({ mark }) => mark === "-") ? restyled(period) : [];
     return {
       url: location.href,
       title: document.title,
       first: !before,
-      changes: describeChanges(changes),
+      changes: describeChanges(changes, maxLines),
       ambient,
       remarks: [...validationRemarks(period), ...unseen, ...promptRemarks(startPeriod(acting))],
-      unseenChange: unseen.length > 0,
-      scrolled: period.scrolled,
+      unseenChange: unseen.length > 0 || (period.stirs > 0 && period.title !== document.title),
+      laterMs: Math.round(Number(laterMs)) || 0,
+      scrolled: period.hasScrolled(),
       ...(period.acting && focusMoved && focused && { focus: lineOf(nodeFor(focused), 0) }),
       size: tree.size,
       frames: tree.frames,

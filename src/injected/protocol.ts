@@ -65,6 +65,7 @@ export interface Observation {
   remarks: string[];
   unseenChange: boolean;
   scrolled: boolean;
+  laterMs: number;
   /** The newly focused element. */
   focus?: Line;
   /** About how many bytes the document's lines take. */
@@ -103,6 +104,11 @@ export interface FieldState {
   value: string;
   secret: boolean;
   maxLength?: number;
+  selection?: [start: number, end: number];
+  /** It is an editor, and not a native field. */
+  rich?: boolean;
+  /** How often the page has changed the document in this action. */
+  stirs?: number;
 }
 
 export interface ScrollState {
@@ -120,6 +126,8 @@ export interface HookStatus {
   cause: Cause;
   /** Short one-shot timers and animation frames that the action set off, and that have not run yet. */
   pending: number;
+  /** The delay of the shortest timer that the action set and that is not awaited, or 0. */
+  laterMs: number;
   closedRoots: number;
   /** The page has resize or intersection observers, which first run with a frame. */
   observesLayout: boolean;

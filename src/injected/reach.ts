@@ -1,6 +1,6 @@
 // Whether the pointer can reach an element, and where.
 import { clip, quote } from "../core/text.js";
-import { movesSomething, mutatedJustNow } from "./activity.js";
+import { currentPeriod, movesSomething, mutatedJustNow } from "./activity.js";
 import { CONTROL_ROLES, isDisabled, roleOf } from "./aria.js";
 import {
   closest,
@@ -75,7 +75,12 @@ function pointOn(surface: Element, element: Element): Point | undefined {
 export function coveredBy(hit: Element | null, element: Element): Refusal {
   if (!hit || holds(hit, element)) {
     const modal = openDialogs(walk()).find(({ source }) => !holds(source as Element, element));
-    if (!modal) return obstacle("it takes no pointer events, or lies outside the area that can be scrolled to");
+    if (!modal)
+      return obstacle(
+        getComputedStyle(element).pointerEvents === "none"
+          ? "it takes no pointer events, as a disabled control does"
+          : "it lies outside the area that can be scrolled to",
+      );
     return coveredBy(modal.source as Element, element);
   }
   const cover = closest(hit, (candidate) => holds(parentOf(candidate) ?? candidate, element)) ?? hit;
@@ -148,6 +153,7 @@ export async function reach(element: Element, options: ReachOptions): Promise<Po
     if (block) await nextFrame();
     const point = surfaces.map((candidate) => pointOn(candidate, element)).find(Boolean);
     if (!point) continue;
+    currentPeriod().forgetScrolling();
     if (options.guard) arm("pointer", (event) => reaches(element, elementAt(event as MouseEvent)));
     return { ...point, scrolled: block !== undefined };
   }

@@ -40,6 +40,17 @@ export function scrollerFor(element: Element | undefined): Held & { isPage: bool
   return { ...hold(isPage ? { ...currentTree().root, source: scroller, children: [] } : nodeFor(scroller)), isPage };
 }
 
+/** Whether the browser has nothing to scroll here, so that only the page's own wheel handler can. */
+export function scrollsByItself(element: Element): boolean {
+  const holdsScroller = [...currentTree().nodes.values()].some(
+    ({ scrollable, source }) => scrollable && element.contains(source),
+  );
+  if (holdsScroller || element.localName === "iframe") return false;
+  const scroller = closest(element, isScroller);
+  const clips = element.localName === "canvas" || /hidden|clip/.test(getComputedStyle(element).overflowY);
+  return scroller === undefined || (scroller === page() && clips && element !== document.body);
+}
+
 export function scrollState(scroller: Element): ScrollState {
   return {
     position: { x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop) },

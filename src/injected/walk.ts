@@ -13,7 +13,7 @@ import {
   statesOf,
 } from "./aria.js";
 import { adopt, Content } from "./content.js";
-import { forEachChild, isElement, matches, NEVER_RENDERED } from "./dom.js";
+import { forEachChild, isElement, isExponent, matches, NEVER_RENDERED } from "./dom.js";
 import { elementsWithGeneratedText, generatedText } from "./generated.js";
 import { newNode, type TreeNode } from "./node.js";
 import { frameIdOf, type Gesture, listenedGesture } from "./registry.js";
@@ -142,6 +142,7 @@ export class Walk {
     if (element instanceof HTMLInputElement && isPassword(element)) this.passwords.push(trueValue(element));
     const look = lookOf(element, tag, inherited);
     if (!look) return;
+    if (isExponent(element)) into.addText(element, "^");
     if (element.shadowRoot) this.#enter(element.shadowRoot);
     if (look.role || look.cue || look.scrollable) this.#addNode(element, look, into);
     else this.#passThrough(element, look, into);

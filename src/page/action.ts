@@ -1,6 +1,6 @@
 // An action from start to evidence: what had happened before it, what it did, and what followed.
 import { Failure } from "../core/errors.js";
-import { clip } from "../core/text.js";
+import { clip, count } from "../core/text.js";
 import type { PageDocument } from "./document.js";
 import { failureLines, pageFailure, takeEvidence } from "./evidence.js";
 import { changedLines, focusLines, type LookOptions, look, type Sighting, snapshotLines } from "./observe.js";
@@ -28,7 +28,7 @@ export async function catchUp(visit: Visit, options: LookOptions): Promise<void>
   const { page } = visit;
   if (page.dialog) throw new DialogOpen(page.dialog);
   const { url, commits } = page.seen;
-  const sightings = await look(visit, options);
+  const sightings = await look(visit, { ...options, maxLines: MAX_SINCE_LINES });
   const failure = page.navigation.unreachable && pageFailure(page);
   // The browser's own error page is nothing to read, and its buttons would bypass a certificate warning.
   if (failure)
@@ -41,7 +41,7 @@ export async function catchUp(visit: Visit, options: LookOptions): Promise<void>
     visit.since.push(`navigated to ${clip(page.url, 300)}`, ...failureLines(page));
   await catchUpOnEvents(visit);
   visit.since.push(...sightings.flatMap(({ remarks }) => remarks.filter((remark) => remark.startsWith("prompt:"))));
-  if (!replaced) visit.since.push(...(await changedLines(visit, sightings, MAX_SINCE_LINES)));
+  if (!replaced) visit.since.push(...(await changedLines(visit, sightings, 2 * MAX_SINCE_LINES)));
 }
 
 /** A link to `#` is a button in all but name. */
@@ -58,15 +58,26 @@ function refIn(mention: string): string {
   return mention.slice(mention.lastIndexOf("[ref="));
 }
 
+/** Why an action with no visible effect may have had one all the same, so that the agent does not simply repeat it. */
+function doubts(sightings: readonly Sighting[], requests: number): string[] {
+  const laterMs = sightings.find((sighting) => sighting.laterMs > 0)?.laterMs;
+  return [
+    ...(requests > 0 ? [`note: the page made ${count(requests, "request")}; browser_network_requests lists them`] : []),
+    ...(laterMs ? [`note: the page set a timer of ${laterMs} ms; wait for it before repeating this`] : []),
+  ];
+}
+
 export class Action {
   /** What was done, a line a step. Written before the input is sent, which may never return. */
   readonly did: string[] = [];
   /** What counts as a change besides the snapshot's difference. */
-  counts = { focus: false, scroll: false, always: false };
+  counts = { focus: false, scroll: false, ambient: false, always: false };
   /** The new page's snapshot follows even if the address stayed, as it does for a reload. */
   isNavigation = false;
   /** Lines to give in place of an empty difference. */
   otherwise: (() => Promise<string[]>) | undefined;
+  /** What is left undone if the action ends at this moment. */
+  ifStopped: string | undefined;
   readonly start: Start;
   /** The element acted on, which needs no line to say that it has the focus. */
   subject = "";
@@ -112,7 +123,10 @@ export class Action {
       evidence.news.some((item) => item.kind === kind && item.at >= this.start.at);
     const chooser = page.fileChooser !== undefined && page.fileChooser !== this.#chooser;
     const showsPage = replaced || isNewPlace(this.#from, page.url) || this.isNavigation;
-    const caused = sightings.filter(({ first, ambient }) => first || !ambient);
+    const requests = page.network.causedSince(this.start.at);
+    // What follows an answer, from a server or to a dialog, cannot be traced, and is taken to be the action's.
+    const untraceable = requests.length > 0 || this.counts.ambient;
+    const caused = sightings.filter(({ first, ambient }) => first || !ambient || untraceable);
     const changes = showsPage ? [] : await changedLines(visit, caused);
     if (!showsPage)
       visit.since.push(
@@ -143,6 +157,7 @@ export class Action {
       ...evidence.lines,
       ...sightings.flatMap(({ remarks }) => remarks),
       ...(settled ? [] : ["note: the page was still busy after 3 s; the next result tells what followed"]),
+      ...(effect === "none" ? doubts(sightings, evidence.lines.length > 0 ? 0 : requests.length) : []),
       ...focus.map((focused) => `focus: ${focused}`),
       ...changes,
       ...(!showsPage && !changes.some((line) => /^[+~]/.test(line)) ? ((await this.otherwise?.()) ?? []) : []),
@@ -165,22 +180,27 @@ async function interrupted(action: Action, error: unknown): Promise<Report> {
   const closedItself = error instanceof PageEnded && error.how === "closed" && action.start.target !== undefined;
   if (action.did.length === 0 || !(error instanceof DialogOpen || closedItself)) throw error;
   const { lines } = await takeEvidence(page, action.start.at);
+  if (action.ifStopped) action.did.push(action.ifStopped);
   if (error instanceof DialogOpen)
     return { lines: [...action.did, "effect: dialog", dialogLine(error.dialog), ...lines] };
   return { lines: [...action.did, "effect: changed", ...lines, "note: this tab has closed"] };
 }
 
 /** Performs an action and reports on it. A failure after some input was sent carries the evidence too. */
-export async function act(visit: Visit, perform: (action: Action) => Promise<void>): Promise<Report> {
+export async function act(visit: Visit, perform: (action: Action) => Promise<unknown>): Promise<Report> {
   const action = new Action(visit);
   visit.page.network.learning = false;
   try {
     try {
       await perform(action);
     } catch (error) {
-      if (!(error instanceof Failure) || action.did.length === 0 || visit.deadline.aborted) throw error;
-      const { lines } = await action.report();
-      throw new Failure(error.code, error.message, [...error.details, ...lines]);
+      if (!(error instanceof Failure) || visit.deadline.aborted) throw error;
+      const { lines = [] } = action.did.length > 0 ? await action.report() : {};
+      throw new Failure(error.code, error.message, [
+        ...error.details,
+        ...(action.ifStopped ? [action.ifStopped] : []),
+        ...lines,
+      ]);
     }
     return await action.report();
   } catch (error) {

@@ -1,5 +1,5 @@
 import { type Protocol, ProtocolError, type Session } from "../cdp/connection.js";
-import { Deadline } from "../core/deadline.js";
+import { Deadline, ignore, LATE, within } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import type { Methods } from "../injected/engine.js";
 import type { Answer, Refused } from "../injected/protocol.js";
@@ -25,6 +25,7 @@ export class EngineRefusal extends Error {
   }
 }
 
+const FRAME_PATIENCE_MS = 2000;
 const CONTEXT_LOST = /context|navigated or closed|target has closed|was collected/i;
 
 /** One document of one frame, and the engine inside it. A navigation replaces it. */
@@ -94,6 +95,19 @@ export class PageDocument {
 
   release(): void {
     this.session.send("Runtime.releaseObjectGroup", { objectGroup: this.objectGroup }).catch(ifGone);
+  }
+
+  /** The answer of an inner frame, whose process may be stuck while the page is fine. One that has gone gives none. */
+  async unlessStalled<T>(ask: () => Promise<T>, ms = FRAME_PATIENCE_MS): Promise<T | undefined> {
+    if (this.stalled) return undefined;
+    const answer = ask();
+    const result = await within(answer, ms).catch(ifGone);
+    if (result !== LATE) return result;
+    this.stalled = true;
+    void answer.catch(ignore).then(() => {
+      this.stalled = false;
+    });
+    return undefined;
   }
 
   /** The work's result, unless the document goes first. */

@@ -41,6 +41,13 @@ async function inMainWorld(
   return { objectId: object.objectId ?? "" };
 }
 
+function tooLong(length: number): Failure {
+  return new Failure(
+    "unsupported",
+    `the function ran, but its result has ${length} characters and the limit is ${MAX_RESULT_CHARACTERS}. Return less.`,
+  );
+}
+
 function thrown(details: Protocol.Runtime.ExceptionDetails): Failure {
   const text = exceptionText(details);
   const unparsed =
@@ -67,18 +74,16 @@ async function run(document: PageDocument, source: string, target: Target | unde
     objectGroup,
   });
   if (exceptionDetails) throw thrown(exceptionDetails);
-  if (!result.objectId)
-    return result.unserializableValue ?? JSON.stringify(result.value)?.slice(0, MAX_RESULT_CHARACTERS) ?? "undefined";
+  if (typeof result.value === "string" && result.value.length > MAX_RESULT_CHARACTERS)
+    throw tooLong(result.value.length);
+  if (!result.objectId) return result.unserializableValue ?? JSON.stringify(result.value) ?? "undefined";
   const written = await session.send("Runtime.callFunctionOn", {
     functionDeclaration: TO_TEXT,
     objectId: result.objectId,
   });
   if (written.exceptionDetails) throw thrown(written.exceptionDetails);
-  if (written.result.type !== "number") return String(written.result.value);
-  throw new Failure(
-    "unsupported",
-    `the function ran, but its result has ${written.result.value} characters and the limit is ${MAX_RESULT_CHARACTERS}. Return less.`,
-  );
+  if (written.result.type === "number") throw tooLong(written.result.value);
+  return String(written.result.value);
 }
 
 /** The function's result as JSON, or `undefined` if the page navigated away before there was one. */

@@ -2,13 +2,12 @@
 import { LATE, within } from "../core/deadline.js";
 import type { FailureClass } from "../core/errors.js";
 import { clip, quote, squash, tail } from "../core/text.js";
-import { type Exchange, hasEnded, header, responseBody } from "./network.js";
+import { type Exchange, hasEnded, header, isAwaited, responseBody } from "./network.js";
 import type { NewsItem } from "./news.js";
 import type { Page } from "./page.js";
 
 const MAX_REQUESTS = 8;
 const MAX_ERRORS = 5;
-const REPORTED_TYPES = new Set(["Document", "Fetch", "XHR", "Script", "Stylesheet", "EventSource"]);
 
 export function hasFailed({ status = 0, error, canceled }: Exchange): boolean {
   return status >= 400 || (error !== undefined && !canceled);
@@ -70,7 +69,7 @@ export async function takeEvidence(page: Page, actionStart?: number): Promise<Ev
   if (own && !writes(own)) own.told = "all";
   const awaited = actionStart === undefined ? [] : page.network.awaited(actionStart);
   const noteworthy = page.network.exchanges.filter((exchange) => {
-    if (exchange.told === "all" || !REPORTED_TYPES.has(exchange.type)) return false;
+    if (exchange.told === "all" || !(isAwaited(exchange) || exchange.type === "EventSource")) return false;
     if (actionStart !== undefined && (exchange.startedAt < actionStart || exchange.background)) return false;
     if (!isDecided(exchange)) return awaited.includes(exchange) && exchange.told === undefined;
     return hasFailed(exchange) || exchange.told === "pending" || (writes(exchange) && !exchange.background);

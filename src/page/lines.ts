@@ -1,11 +1,8 @@
 // The engine's lines as text: with refs, escaped, and with each frame's content in its place.
-import { LATE, within } from "../core/deadline.js";
 import { quote, tail } from "../core/text.js";
 import type { Batch, Entry, Line, Mark } from "../injected/protocol.js";
 import { DocumentGone, EngineRefusal, type PageDocument } from "./document.js";
 import type { Page } from "./page.js";
-
-const FRAME_PATIENCE_MS = 2000;
 
 /** `role "name" [state] [ref=e14]` */
 function head(page: Page, document: PageDocument, line: Line, withStates: boolean): string {
@@ -58,10 +55,8 @@ export async function* frameLines(page: Page, frameId: string, listing: Listing)
   if (!document || listing.listed?.has(frameId)) return;
   const usefulFirst = Boolean(listing.usefulFirst) && document.size > 2500;
   try {
-    const batch = document.stalled
-      ? LATE
-      : await within(document.ask("list", null, { usefulFirst }), FRAME_PATIENCE_MS);
-    if (batch === LATE) yield note("this frame does not answer");
+    const batch = await document.unlessStalled(() => document.ask("list", null, { usefulFirst }));
+    if (!batch) yield note("this frame does not answer");
     else yield* batchLines(page, document, batch, listing);
     listing.listed?.add(frameId);
   } catch (error) {

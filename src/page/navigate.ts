@@ -19,9 +19,10 @@ export async function prepareToLeave(page: Page): Promise<boolean> {
 export async function navigate(action: Action, url: string): Promise<void> {
   const { visit } = action;
   const { page } = visit;
-  action.begin(`opened ${clip(url, 300)}`);
+  action.begin(`asked for ${clip(url, 300)}`);
   const { errorText, isDownload, loaderId } = await visit.step(() => page.session.send("Page.navigate", { url }));
   action.isNavigation = !errorText;
+  if (!errorText) action.did[0] = `opened ${clip(url, 300)}`;
   if (isDownload) page.news.expect("download", action.start.at, 3000);
   else if (errorText === "net::ERR_ABORTED")
     action.did.push("note: the navigation ended without a new page, as it does for an empty answer");
@@ -65,6 +66,7 @@ export async function answerDialog(action: Action, accept: boolean, promptText: 
     );
   const subject = dialog.message ? ` ${quote(clip(dialog.message, 100))}` : "";
   action.begin(`${accept ? "accepted" : "dismissed"} the ${dialog.type} dialog${subject}`);
+  action.counts.ambient = true;
   // The dialog may have stopped the page in the middle of loading, before any result showed it.
   action.start.commits = visit.page.seen.commits;
   await visit.step(() =>

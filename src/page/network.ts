@@ -11,6 +11,7 @@ export interface Exchange {
   readonly url: string;
   readonly requestHeaders: Protocol.Network.Headers;
   readonly hasBody: boolean;
+  readonly sameOrigin: boolean;
   readonly startedAt: number;
   /** It repeats by itself, as a poll does, so no action is taken to have caused it. */
   readonly background: boolean;
@@ -34,7 +35,7 @@ const AWAITED_TYPES = new Set(["Document", "Fetch", "XHR", "Script", "Stylesheet
 /** Chromium never finishes a response whose body the page does not read. After this much silence it counts as ended. */
 const SILENCE_ENDS_BODY_MS = 600;
 const SOCKET_REPLY_MS = 500;
-const RECURRENCE = { minGapMs: 30, maxGapMs: 15_000, times: 2 };
+const RECURRENCE = { minGapMs: 30, maxGapMs: 15_000, slackMs: 200, times: 2 };
 
 export function header(headers: Protocol.Network.Headers | undefined, name: string): string | undefined {
   return Object.entries(headers ?? {}).find(([key]) => key.toLowerCase() === name)?.[1];
@@ -46,11 +47,18 @@ export function hasEnded({ finished, status, outstanding, lastHeardAt }: Exchang
   );
 }
 
+/** Images, fonts and other sites' beacons change nothing that an agent reads. */
+export function isAwaited({ type, sameOrigin }: Exchange): boolean {
+  return AWAITED_TYPES.has(type) || (type === "Ping" && sameOrigin);
+}
+
 function signatureOf({ request, initiator }: Protocol.Network.RequestWillBeSentEvent): string {
   const sites = initiator.stack?.callFrames
     .slice(0, 12)
     .map(({ lineNumber, columnNumber }) => `${lineNumber}:${columnNumber}`);
-  return `${request.method} ${request.url.slice(0, 300).split("?")[0]} ${sites}`;
+  // A poll may add the time, or a random number, to get past caches.
+  const asked = `${request.url.slice(0, 1000)} ${request.postData ?? ""}`.replace(/\d*\.\d{6,}|\d{9,}/g, "#");
+  return `${request.method} ${asked} ${sites}`;
 }
 
 /** A tab's recent requests. */
@@ -61,7 +69,7 @@ export class NetworkLog {
   /** While an input's effects are awaited, repetition is not evidence of a poll. */
   learning = true;
   readonly #open = new Map<string, Exchange>();
-  readonly #recurrences = new Map<string, { times: number; at: number }>();
+  readonly #recurrences = new Map<string, { times: number; at: number; gap: number }>();
   #lastIndex = 0;
   #socketSentAt: number | undefined;
 
@@ -99,8 +107,14 @@ export class NetworkLog {
   /** The unfinished requests that an action, begun at `since`, should wait for. */
   awaited(since: number): Exchange[] {
     return [...this.#open.values()].filter(
-      (exchange) =>
-        exchange.startedAt >= since && !exchange.background && AWAITED_TYPES.has(exchange.type) && !hasEnded(exchange),
+      (exchange) => exchange.startedAt >= since && !exchange.background && isAwaited(exchange) && !hasEnded(exchange),
+    );
+  }
+
+  /** The requests for data that an action, begun at `since`, is taken to have made. */
+  causedSince(since: number): Exchange[] {
+    return this.exchanges.filter(
+      ({ startedAt, background, type }) => startedAt >= since && !background && /Fetch|XHR/.test(type),
     );
   }
 
@@ -142,6 +156,7 @@ export class NetworkLog {
       url: request.url.slice(0, 8000),
       requestHeaders: request.headers,
       hasBody: request.hasPostData ?? false,
+      sameOrigin: request.url.split("/", 3).join() === event.documentURL.split("/", 3).join(),
       startedAt: previous?.startedAt ?? now,
       background:
         previous?.background ?? ((type === "Fetch" || type === "XHR") && this.#recurs(signatureOf(event), now)),
@@ -156,10 +171,13 @@ export class NetworkLog {
 
   #recurs(signature: string, now: number): boolean {
     const known = this.#recurrences.get(signature);
-    const times = known && now - known.at < RECURRENCE.maxGapMs ? known.times : 0;
+    const gap = now - (known?.at ?? Number.NEGATIVE_INFINITY);
+    // Two loads in a row are no poll unless the third keeps their pace.
+    const inStep = known !== undefined && gap < Math.min(RECURRENCE.maxGapMs, 3 * known.gap + RECURRENCE.slackMs);
+    const times = inStep ? known.times : 0;
     const recurs = times >= RECURRENCE.times;
-    if ((this.learning || recurs) && now - (known?.at ?? Number.NEGATIVE_INFINITY) > RECURRENCE.minGapMs) {
-      setBounded(this.#recurrences, signature, { times: times + 1, at: now }, 200);
+    if ((this.learning || recurs) && gap > RECURRENCE.minGapMs) {
+      setBounded(this.#recurrences, signature, { times: times + 1, at: now, gap }, 200);
     }
     return recurs;
   }
@@ -176,8 +194,8 @@ export class NetworkLog {
     this.#stir(exchange);
   }
 
-  #stir({ background, type }: Exchange): void {
-    if (background || !AWAITED_TYPES.has(type)) return;
+  #stir(exchange: Exchange): void {
+    if (exchange.background || !isAwaited(exchange)) return;
     this.activity++;
     this.changed.notify();
   }

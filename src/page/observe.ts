@@ -1,5 +1,4 @@
 // Looking at all of a tab's documents, and saying what changed in them.
-import { ignore, LATE, within } from "../core/deadline.js";
 import type { Observation } from "../injected/protocol.js";
 import { DocumentGone, ifGone, type PageDocument } from "./document.js";
 import { batchLines, firstLines, frameLines, mention } from "./lines.js";
@@ -12,48 +11,32 @@ export interface LookOptions {
   acting?: boolean;
   /** Look again even where nothing is known to have changed. */
   thorough?: boolean;
+  /** How many added and changed lines of a document will be shown. */
+  maxLines?: number;
 }
 
 export interface Sighting extends Observation {
   document: PageDocument;
 }
 
-const FRAME_PATIENCE_MS = 1500;
 const MAX_DOCUMENTS = 60;
-const MAX_CHANGED_LINES = 320;
+const MAX_CHANGED_LINES = 300;
 /** Lines that fit one result, with room for its heading. */
 const FITS_BYTES = 7400;
-
-/** An answer from a frame in another process, which may be stuck while the page is fine. */
-export async function unlessStalled<T>(
-  document: PageDocument,
-  ask: () => Promise<T>,
-  ms: number,
-): Promise<T | undefined> {
-  if (document.stalled) return undefined;
-  const answer = ask();
-  const result = await within(answer, ms).catch(ifGone);
-  if (result !== LATE) return result;
-  document.stalled = true;
-  void answer.catch(ignore).then(() => {
-    document.stalled = false;
-  });
-  return undefined;
-}
 
 async function sight(
   page: Page,
   document: PageDocument,
-  { acting = false, thorough = false }: LookOptions,
+  { acting = false, thorough = false, maxLines = MAX_CHANGED_LINES }: LookOptions,
 ): Promise<Sighting> {
   const newFrames = await introduceFrames(document, page.frames.all());
-  let answer = await document.ask("observe", { acting, thorough: thorough || newFrames, probed: false });
+  let answer = await document.ask("observe", { acting, thorough: thorough || newFrames, probed: false, maxLines });
   while ("probe" in answer) {
     await probe(document, answer.probe, page.frames.all());
-    answer = await document.ask("observe", { acting, thorough, probed: true });
+    answer = await document.ask("observe", { acting, thorough, probed: true, maxLines });
   }
   document.size = answer.size;
-  for (const password of answer.passwords) page.host.notePassword(password);
+  for (const password of answer.passwords) page.host.notePassword(password, false);
   return { ...answer, document };
 }
 
@@ -61,11 +44,11 @@ async function sightFrames(page: Page, parent: Sighting, options: LookOptions): 
   const documents = parent.frames.slice(0, MAX_DOCUMENTS).flatMap((id) => page.frames.get(id)?.document ?? []);
   const trees = documents.map(async (document) => {
     const look = (): Promise<Sighting> => sight(page, document, options);
-    const sighting = await (document.session === page.session
-      ? look().catch(ifGone)
-      : unlessStalled(document, look, FRAME_PATIENCE_MS));
+    const sighting = await (document.session === page.session ? look().catch(ifGone) : document.unlessStalled(look));
     return sighting ? [sighting, ...(await sightFrames(page, sighting, options))] : [];
   });
+  if (parent.frames.length > MAX_DOCUMENTS)
+    parent.remarks.push(`note: only the first ${MAX_DOCUMENTS} frames are followed`);
   return (await Promise.all(trees)).flat();
 }
 
@@ -105,7 +88,7 @@ async function* changesOf(page: Page, sightings: readonly Sighting[]): AsyncGene
 export function changedLines(
   visit: Visit,
   sightings: readonly Sighting[],
-  limit = MAX_CHANGED_LINES,
+  limit = 2 * MAX_CHANGED_LINES,
 ): Promise<string[]> {
   return visit.step(() => firstLines(changesOf(visit.page, sightings), limit));
 }

@@ -17,14 +17,14 @@ export type PageEnd = "closed" | "crashed" | "browser-exited";
 export interface PageHost {
   issueRef(): number;
   /** A password field holds this, so results must not show it. */
-  notePassword(value: string): void;
+  notePassword(value: string, typed: boolean): void;
   /** Throws unless the page at this address may be read and acted on. */
   admit(url: string): void;
   /** Gives a popup a tab, and returns the tab's id; `undefined` refuses it. */
   adoptPopup(open: (host: PageHost) => Page): string | undefined;
   /** Moves a finished download to where the agent can reach it, and returns its path. */
   keepDownload(temporaryPath: string, suggestedName: string): Promise<string>;
-  navigated(url: string): void;
+  navigated(): void;
   ended(page: Page, how: PageEnd): void;
 }
 
@@ -150,7 +150,7 @@ export class Page {
       this.network.forgetRecurrences();
       this.network.learning = true;
       this.refs.prune();
-      this.host.navigated(this.url);
+      this.host.navigated();
     });
   }
 

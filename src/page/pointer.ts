@@ -83,7 +83,10 @@ export async function click(action: Action, target: Target, options: ClickOption
     const point = await reach(visit, target, { enabled: true, guard: true, lastTry });
     const chain = target.point ? [] : outwards(target.document);
     action.begin(did ?? `${verb} ${target.mention}${place}`, target);
+    // Bringing a frame into view scrolls its page too, and that is no effect of the click.
+    action.counts.scroll = !target.document.frame.parent;
     await clickAt(visit, point, options);
+    if (target.line.role === "canvas") action.otherwise = async () => ["note: drawing is not seen; take a screenshot"];
     const verdicts = await Promise.all(chain.map((document) => visit.ask(document, "disarm").catch(ifGone)));
     if (verdicts[0] === "landed" || !verdicts.includes("stopped")) return;
     action.did.pop();

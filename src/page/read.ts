@@ -1,16 +1,14 @@
 // Reading a page without changing it: Markdown, search, and waiting for text.
 import { Failure } from "../core/errors.js";
-import { clip, count, proseLines, quote } from "../core/text.js";
+import { clip, count, quote } from "../core/text.js";
 import type { Pattern } from "../injected/find.js";
 import type { Report } from "./action.js";
 import { ifGone, type PageDocument } from "./document.js";
 import { formatEntry } from "./lines.js";
 import type { Target } from "./locate.js";
-import { unlessStalled } from "./observe.js";
 import type { Visit } from "./visit.js";
 
 const MAX_MARKDOWN_CHARACTERS = 10_000_000;
-const FRAME_PATIENCE_MS = 2000;
 const POLL_MS = 50;
 
 async function markdownBlocks(
@@ -29,7 +27,10 @@ async function markdownBlocks(
   return { text, partial };
 }
 
-export async function readMarkdown(visit: Visit, target: Target | undefined): Promise<Report> {
+export async function readMarkdown(
+  visit: Visit,
+  target: Target | undefined,
+): Promise<{ lines: string[]; text: string }> {
   const { text, partial } = await markdownBlocks(
     visit,
     target?.document ?? (await visit.mainDocument()),
@@ -42,7 +43,7 @@ export async function readMarkdown(visit: Visit, target: Target | undefined): Pr
       ? [`note: cut at ${MAX_MARKDOWN_CHARACTERS} characters; pass a target to read a later part`]
       : []),
   ];
-  return { lines, body: proseLines(markdown.slice(0, MAX_MARKDOWN_CHARACTERS)) };
+  return { lines, text: markdown.slice(0, MAX_MARKDOWN_CHARACTERS) };
 }
 
 export async function find(visit: Visit, pattern: Pattern, limit: number): Promise<Report> {
@@ -56,7 +57,10 @@ export async function find(visit: Visit, pattern: Pattern, limit: number): Promi
     for (const line of found?.lines ?? []) body.push(formatEntry(page, document, line));
   }
   const asked = quote(clip("text" in pattern ? pattern.text : pattern.regex, 100));
-  if (total === 0) return { lines: [`no match for ${asked}; content that loads on scrolling needs browser_scroll`] };
+  if (total === 0)
+    return {
+      lines: [`no match for ${asked}; hidden text is not searched, and some content loads only on browser_scroll`],
+    };
   const rest = total > shown ? `, the first ${shown} shown; raise maxResults for the rest` : "";
   return { lines: [`${count(total, "result")} for ${asked}${rest}`], body };
 }
@@ -64,9 +68,7 @@ export async function find(visit: Visit, pattern: Pattern, limit: number): Promi
 async function isShown(visit: Visit, text: string): Promise<boolean | undefined> {
   const main = await visit.mainDocument();
   const frames = visit.page.frames.documents().filter((document) => document !== main);
-  const inFrames = frames.map((document) =>
-    unlessStalled(document, () => document.ask("showText", text, false), FRAME_PATIENCE_MS),
-  );
+  const inFrames = frames.map((document) => document.unlessStalled(() => document.ask("showText", text, false)));
   const [inMain, ...others] = await visit.step(() =>
     Promise.all([main.ask("showText", text, false).catch(ifGone), ...inFrames]),
   );

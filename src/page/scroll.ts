@@ -5,7 +5,8 @@ import type { Action } from "./action.js";
 import type { PageDocument } from "./document.js";
 import { dispatch, mouse } from "./input.js";
 import { formatEntry } from "./lines.js";
-import { type Target, toTarget } from "./locate.js";
+import { attempt, type Target, toTarget } from "./locate.js";
+import { reach } from "./pointer.js";
 import type { Visit } from "./visit.js";
 
 export type Edge = "top" | "bottom" | "left" | "right";
@@ -49,9 +50,41 @@ async function wheel(action: Action, { document, handle }: Target, from: Point, 
   await action.settle();
 }
 
+/** A grid, map or canvas may move its content by itself, with no position to read: it has ended when nothing changes. */
+async function turnWheel(action: Action, target: Target, { by, to, untilText }: ScrollOptions): Promise<void> {
+  const { visit } = action;
+  const { document } = target;
+  const point = await attempt(visit, `${target.mention} cannot be scrolled`, (lastTry) =>
+    reach(visit, target, { enabled: false, guard: false, lastTry }),
+  );
+  const { height } = await visit.ask(document, "box", target.handle);
+  const distance = by ?? (to === "top" || to === "left" ? -1 : 1) * Math.round(height * STEP_SHARE);
+  const delta = to === "left" || to === "right" ? { deltaX: distance, deltaY: 0 } : { deltaX: 0, deltaY: distance };
+  action.begin(`turned the wheel over ${target.mention}`, target);
+  action.start.needsFrame = true;
+  const end = performance.now() + SEARCH_MS;
+  for (let moved = true; moved && performance.now() < end; ) {
+    if (untilText !== undefined && (await visit.ask(document, "showText", untilText, false)))
+      return void action.did.push(`found ${quote(clip(untilText, 100))}`);
+    const stirs = await visit.ask(document, "stirs");
+    action.touch();
+    await dispatch(visit, () => [mouse(visit, { type: "mouseWheel", ...point, ...delta })]);
+    await action.settle();
+    if (untilText === undefined && to === undefined) return;
+    moved = (await visit.ask(document, "stirs")) !== stirs;
+  }
+  if (untilText !== undefined)
+    throw new Failure(
+      "not_found",
+      `${quote(clip(untilText, 100))} did not appear. Check its spelling, or scroll again.`,
+    );
+}
+
 export async function scroll(action: Action, target: Target | undefined, options: ScrollOptions): Promise<void> {
   const { visit } = action;
   const { by, to, untilText } = options;
+  if (target && (await visit.ask(target.document, "scrollsByItself", target.handle)))
+    return turnWheel(action, target, options);
   const inFrame = target?.line.frame ? visit.page.frames.get(target.line.frame)?.document : undefined;
   const scroller = await findScroller(
     visit,

@@ -1,6 +1,5 @@
 // Waiting for what an action set off, and for nothing else.
 import { ifGone, type PageDocument } from "./document.js";
-import { unlessStalled } from "./observe.js";
 import type { Page } from "./page.js";
 import type { Visit } from "./visit.js";
 
@@ -58,7 +57,7 @@ async function documentsRest(visit: Visit, start: Start, limitMs: number, afterF
       document.ask("becomeQuiet", limitMs, afterFrame && central);
     const answer = await (document.session === page.session
       ? ask().catch(ifGone)
-      : unlessStalled(document, ask, limitMs + 300));
+      : document.unlessStalled(ask, limitMs + 300));
     if (answer?.downloads) page.news.expect("download", start.at, SETTLE_MS);
     return answer?.quiet ?? (document.stalled && !central);
   });

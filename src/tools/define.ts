@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Deadline } from "../core/deadline.js";
+import { proseLines } from "../core/text.js";
 import type { Report } from "../page/action.js";
 import type { Visit } from "../page/visit.js";
 import type { ProjectFiles } from "../store/project-files.js";
@@ -90,3 +91,8 @@ export const target = z.string().trim().min(1).describe("Ref (e14), exact name o
 export const optionalTarget = z.string().trim().min(1).optional();
 export const filename = z.string().min(1).optional().describe("Save to this file in the project");
 export const cursor = z.string().optional().describe("From a more: line");
+
+/** A page's text as a report's body: escaped for a result, and as it is for a file. */
+export function textBody(text: string, saveAs: string | undefined): string[] {
+  return saveAs === undefined ? proseLines(text) : [text];
+}

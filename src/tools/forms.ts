@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { Failure } from "../core/errors.js";
-import { clip, count, quote } from "../core/text.js";
-import { type Action, act } from "../page/action.js";
-import { fill, selectOptions, typeAtCaret } from "../page/fill.js";
+import { quote } from "../core/text.js";
+import { act } from "../page/action.js";
+import { fill, fillAll, selectOptions } from "../page/fill.js";
 import { pressKeys } from "../page/input.js";
-import { keyNamed, parseChord } from "../page/keys.js";
+import { parseChord } from "../page/keys.js";
 import { focused, locate } from "../page/locate.js";
 import { answerDialog } from "../page/navigate.js";
+import { submit, typeAtCaret } from "../page/typing.js";
 import { defineTool, optionalTarget, type Tool, target } from "./define.js";
 
 const MAX_FIELDS = 100;
@@ -17,19 +17,6 @@ const field = z.strictObject({
   name: z.string().optional(),
   type: z.string().optional(),
 });
-
-async function fillAll(action: Action, fields: z.infer<typeof field>[]): Promise<void> {
-  for (const [index, { target: where, value }] of fields.entries()) {
-    try {
-      await fill(action, await locate(action.visit, where, "fill"), value);
-    } catch (error) {
-      if (!(error instanceof Failure) || action.visit.deadline.aborted) throw error;
-      const left = fields.slice(index + 1).map((other) => quote(clip(other.target, 40)));
-      const progress = `stopped at field ${index + 1} of ${fields.length}, with ${count(index, "field")} set${left.length > 0 ? `; not tried: ${left.join(", ")}` : ""}`;
-      throw new Failure(error.code, error.message, [...error.details, progress]);
-    }
-  }
-}
 
 export const formTools: Tool[] = [
   defineTool({
@@ -44,17 +31,15 @@ export const formTools: Tool[] = [
     }),
     cli: { aliases: ["fill"], positionals: ["target", "text"] },
     intent: (input) => ({ targets: [input.target] }),
-    run: ({ target: where, text, submit, slowly = false }, { visit }) =>
+    run: ({ target: where, text, slowly = false, ...input }, { visit }) =>
       act(visit, async (action) => {
-        if (where === undefined)
-          await typeAtCaret(action, await focused(visit, await visit.mainDocument()), text, slowly);
-        else await fill(action, await locate(visit, where, "fill"), text, slowly);
-        if (!submit) return;
-        // If the text itself led to another page, Enter would land on something that the agent has not seen.
-        if (action.start.target?.gone)
-          return void action.did.push("note: Enter was not pressed, since the page had already changed");
-        action.begin("pressed Enter");
-        await pressKeys(visit, [keyNamed("Enter")]);
+        if (input.submit) action.ifStopped = "note: Enter was not pressed";
+        const setting =
+          where === undefined
+            ? await typeAtCaret(action, text, slowly)
+            : await fill(action, await locate(visit, where, "fill"), text, slowly);
+        action.ifStopped = undefined;
+        if (input.submit) await submit(action, setting);
       }),
   }),
   defineTool({

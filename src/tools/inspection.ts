@@ -1,7 +1,7 @@
 import { runInNewContext } from "node:vm";
 import * as z from "zod";
 import { Failure } from "../core/errors.js";
-import { clip, count, proseLine, proseLines, tail } from "../core/text.js";
+import { clip, count, proseLine, tail } from "../core/text.js";
 import { act } from "../page/action.js";
 import { LEVELS } from "../page/console.js";
 import { evaluate } from "../page/evaluate.js";
@@ -9,7 +9,7 @@ import { hasFailed, outcomeOf } from "../page/evidence.js";
 import { locate } from "../page/locate.js";
 import { type Exchange, requestBody, responseBody } from "../page/network.js";
 import { redactBody, redactHeader } from "../policy/redact.js";
-import { defineTool, filename, optionalTarget, type Tool, type ToolReport } from "./define.js";
+import { defineTool, filename, optionalTarget, type Tool, type ToolReport, textBody } from "./define.js";
 import { Misuse } from "./parse.js";
 import { parseRegex } from "./reading.js";
 
@@ -39,7 +39,12 @@ function headerLines(headers: Exchange["responseHeaders"] = {}): string[] {
   return Object.entries(headers).map(([name, value]) => `  ${tail(name)}: ${tail(redactHeader(name, String(value)))}`);
 }
 
-async function partLines(exchange: Exchange, part: Part, limit = Number.POSITIVE_INFINITY): Promise<string[]> {
+async function partLines(
+  exchange: Exchange,
+  part: Part,
+  saveAs: string | undefined,
+  limit = Number.POSITIVE_INFINITY,
+): Promise<string[]> {
   if (part === "request-headers") return headerLines(exchange.requestHeaders);
   if (part === "response-headers") return headerLines(exchange.responseHeaders);
   const body = part === "request-body" ? await requestBody(exchange) : await responseBody(exchange);
@@ -47,8 +52,8 @@ async function partLines(exchange: Exchange, part: Part, limit = Number.POSITIVE
   if (typeof body !== "string" && body.subarray(0, 2000).includes(0))
     return [`(${count(body.length, "byte")} of binary data)`];
   const text = redactBody(body.toString());
-  const rest = text.length > limit ? [`… ${text.length} characters in all; pass part: "${part}" for them`] : [];
-  return text ? [...proseLines(text.slice(0, limit)), ...rest] : ["(empty)"];
+  const rest = text.length > limit ? [`(${text.length} characters in all; pass part: "${part}" for them)`] : [];
+  return text ? [...textBody(clip(text, limit), saveAs), ...rest] : ["(empty)"];
 }
 
 export const inspectionTools: Tool[] = [
@@ -145,10 +150,10 @@ export const inspectionTools: Tool[] = [
         throw new Failure("not_found", `this tab has no request ${index}. Get a number from browser_network_requests.`);
       const section = async (name: Part): Promise<string[]> => [
         `${name}:`,
-        ...(await partLines(exchange, name, BODY_PREVIEW)),
+        ...(await partLines(exchange, name, saveAs, BODY_PREVIEW)),
       ];
       const body = await visit.step(async () =>
-        part ? partLines(exchange, part) : (await Promise.all(PARTS.map(section))).flat(),
+        part ? partLines(exchange, part, saveAs) : (await Promise.all(PARTS.map(section))).flat(),
       );
       return { lines: [exchangeLine(exchange)], body, saveAs };
     },

@@ -42,7 +42,7 @@ function converted(expected: string, value: unknown): unknown {
   if (expected === "array" && typeof value !== "string") return value === undefined ? undefined : [value];
   if (typeof value !== "string") return undefined;
   const json = parseJson(expected === "boolean" ? value.toLowerCase() : value);
-  if (expected === "array") return Array.isArray(json) ? json : [value];
+  if (expected === "array") return Array.isArray(json) ? json : /^\s*\[?\s*\{/.test(value) ? json && [json] : [value];
   return typeof json === ({ int: "number", record: "object" }[expected] ?? expected) ? json : undefined;
 }
 
@@ -84,6 +84,8 @@ function describe(issue: z.core.$ZodIssue, tool: Tool): string {
     return `${quote(clip(key, 40))} is not an argument${name ? ` of ${name}` : ""}${meant ? ` (did you mean ${meant}?)` : ""}`;
   }
   if (issue.input === undefined && issue.code !== "custom") return `${name} is missing`;
+  if (issue.code === "invalid_type" && /^\s*[[{]/.test(typeof issue.input === "string" ? issue.input : ""))
+    return `${name} is not valid JSON of type ${issue.expected}`;
   if (issue.code === "invalid_value") return `${name} must be one of ${issue.values.join(", ")}`;
   if (issue.code === "invalid_type")
     return `${name} must be of type ${issue.expected === "int" ? "integer" : issue.expected}`;

@@ -6,7 +6,7 @@ import { batchLines } from "../page/lines.js";
 import { locate } from "../page/locate.js";
 import { snapshotLines } from "../page/observe.js";
 import { find, readMarkdown } from "../page/read.js";
-import { cursor, defineTool, filename, optionalTarget, type Tool } from "./define.js";
+import { cursor, defineTool, filename, optionalTarget, type Tool, textBody } from "./define.js";
 import { Misuse } from "./parse.js";
 
 /** A regular expression, bare or as `/source/flags`. */
@@ -83,11 +83,11 @@ export const readingTools: Tool[] = [
     cli: { positionals: ["target"] },
     intent: (input) => ({ targets: [input.target], writes: input.filename, cursor: input.cursor }),
     async run({ target, filename: saveAs }, { visit }) {
-      const { lines, body = [] } = await readMarkdown(
+      const { lines, text } = await readMarkdown(
         visit,
         target === undefined ? undefined : await locate(visit, target, "read"),
       );
-      return { lines: [...failureLines(visit.page), ...lines], body, saveAs };
+      return { lines: [...failureLines(visit.page), ...lines], body: textBody(text, saveAs), saveAs };
     },
   }),
 ];

@@ -72,6 +72,15 @@ test("a new navigation withdraws the pending one", async () => {
   expect(await agent.fails("timeout", "wait_for", { id })).toContain("withdrawn by a new navigation");
 });
 
+test("a new navigation also withdraws one that turns pending while it waits", async () => {
+  const held = heldPage(site);
+  budget("3s");
+  const first = agent.fails("timeout", "navigate", { url: held.url });
+  await held.reached();
+  expect(await done("navigate", { url: site.page("<h1>Elsewhere</h1>") })).toContain("Elsewhere");
+  expect(await first).toContain("withdrawn by a new navigation");
+});
+
 test("a call that waits behind a pending one is pending too, and runs after it", async () => {
   const { release } = await pendingLoad();
   const queued = await agent.call("snapshot");

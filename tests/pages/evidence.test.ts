@@ -59,10 +59,13 @@ test("what happens after a long timer is in the next result, under since", async
   site.route("/shown", (_, response) => response.end());
   await agent.open(`<button>Idle</button><button onclick="setTimeout(async () => {
     await fetch('/late', {method: 'POST'}); this.after('Exported'); fetch('/shown'); missing() }, 1500)">Export</button>`);
-  expect(await agent.call("click", { target: "Export" })).toMatch(/\neffect: none$/);
+  expect(await agent.call("click", { target: "Export" })).toContain(
+    "effect: none\nnote: the page set a timer of 1500 ms",
+  );
   await expect.poll(() => site.received("/shown")).toHaveLength(1);
-  const [now, since] = (await agent.call("click", { target: "Idle" })).split("since:");
-  expect(now).toContain("effect: none");
+  const [since, now] = (await agent.call("click", { target: "Idle" })).split("clicked");
+  expect(now).toMatch(/\neffect: none$/);
+  expect(since).toContain("\nsince:\n");
   expect(since).toContain("request: POST /late 500 late failure");
   expect(since).toContain("uncaught: ReferenceError: missing is not defined");
   expect(since).toContain("+ - text: Exported");
@@ -190,4 +193,39 @@ test("a document that never stops arriving is shown as far as it has come", asyn
   });
   expect(await agent.call("navigate", { url })).toContain('heading "Build log"');
   expect(await agent.call("click", { target: "Mark" })).toContain("Marked");
+});
+
+test("a save through the endpoint that the page loaded from is not taken for a poll", async () => {
+  site.route("/graphql", ({ body }, response) =>
+    setTimeout(() => response.writeHead(body === "save" ? 500 : 200).end(), 100),
+  );
+  await agent.open(`<button onclick="ask('save').then(() => this.after('Failed'))">Save</button><script>
+    async function ask(body) { await 0; return fetch('/graphql', {method: 'POST', body}) }
+    ask('user').then(() => ask('cart')).then(() => ask('offers'))</script>`);
+  expect(await agent.call("click", { target: "Save" })).toContain("request: POST /graphql 500\n+ - text: Failed");
+});
+
+test("an action's timer is awaited though a loop of the page's uses the same helper", async () => {
+  answerAfter("/quick", 0, 200, "ok");
+  await agent.open(`<button onclick="fetch('/quick').then(() => sleep(200)).then(() => this.after('Shown'))">Save</button><script>
+    const sleep = ms => new Promise(done => setTimeout(done, ms)); (async () => { for (;;) await sleep(200) })()</script>`);
+  expect(await agent.call("click", { target: "Save" })).toContain("+ - text: Shown");
+});
+
+test.for([
+  ["const id = setInterval(() => { clearInterval(id); this.after('Done') }, 200)", "effect: changed\n+ - text: Done"],
+  ["navigator.sendBeacon('/noted', 'x')", "effect: changed\nrequest: POST /noted 200"],
+  ["window.scrollTo(0, 2000)", "effect: changed"],
+  ["document.title = 'Renamed'", "effect: changed"],
+  ["fetch('/noted')", "effect: none\nnote: the page made 1 request"],
+  ["new Blob(['Done']).text().then(text => this.after(text))", "effect: changed\n+ - text: Done"],
+])("a click that runs %s says so", async ([script, expected]) => {
+  answerAfter("/noted", 0, 200, "ok");
+  await agent.open(`<button onclick="${script}">Go</button><div style="height: 5000px"></div>`);
+  expect(await agent.call("click", { target: "Go" })).toContain(expected);
+});
+
+test("being scrolled into view is no effect of a click", async () => {
+  await agent.open('<div style="height: 5000px"></div><button>Idle</button>');
+  expect(await agent.call("click", { target: "Idle" })).toMatch(/\neffect: none$/);
 });

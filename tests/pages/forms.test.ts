@@ -220,3 +220,69 @@ describe("a password", () => {
     expect(await agent.call("evaluate", { function: "e => e.value", target: "Short" })).not.toContain("abc");
   });
 });
+
+test.for([
+  ["maxlength=10", "Hello you!!!!!!!!!!!"],
+  ["maxlength=10 type=password", "Tr0ub4dor3!#"],
+  [`oninput="value = value.replace(',', '')"`, "1,5"],
+  [`oninput="value = value.replace(/\\W/g, '')"`, "a.b@c.example"],
+  [`oninput="outerHTML = '<input aria-label=Field>'"`, "lost in a new render"],
+])("a field with %s has not taken %j", async ([attributes, text]) => {
+  await agent.open(`<input aria-label=Field ${attributes}>`);
+  expect(await agent.fails("not_applied", "type", { target: "Field", text })).not.toContain("filled");
+});
+
+test.for([false, true])("text that a full field drops at the caret is not applied (slowly: %s)", async (slowly) => {
+  await agent.open("<input aria-label=Code maxlength=3 value=abc>");
+  await agent.call("click", { target: "Code" });
+  await agent.fails("not_applied", "type", { text: "b", slowly });
+});
+
+test("a code that the page sends off and clears is not typed again", async () => {
+  await agent.open(
+    `<input aria-label=Code oninput="if (value.length === 6) { fetch('/verify', {method: 'POST'}); value = '' }">`,
+  );
+  expect((await agent.result("type", { target: "Code", text: "123456" })).text).toContain("request: POST /verify");
+  expect(site.received("/verify")).toHaveLength(1);
+});
+
+test("submit presses Enter in its field, wherever the page has put the focus", async () => {
+  await agent.open(`<input aria-label=Query oninput="setTimeout(() => wipe.focus(), 50)" onkeydown="event.key === 'Enter' && this.after('Searched')">
+    <button id=wipe onclick="this.after('Wiped')">Delete all</button>`);
+  const result = await agent.call("type", { target: "Query", text: "x", submit: true });
+  expect(result).toContain("Searched");
+  expect(result).not.toContain("Wiped");
+});
+
+test("a form is read again at its end, since a later field may undo an earlier one", async () => {
+  await agent.open(`<input id=city aria-label=City><input aria-label=Seats onchange="value = Math.min(100, value)">
+    <select aria-label=Country onchange="city.value = ''"><option>US<option>FR</select>`);
+  const fields = Object.entries({ City: "Paris", Seats: "500", Country: "FR" }).map(([target, value]) => ({
+    target,
+    value,
+  }));
+  expect(await agent.fails("not_applied", "fill_form", { fields })).toMatch(
+    /"City" \S+ now holds ""; textbox "Seats" \S+ now holds "100"/,
+  );
+});
+
+test("a dialog that interrupts a form names the fields that were not tried", async () => {
+  await agent.open(`<input aria-label=A oninput="alert('Hi')"><input aria-label=B>`);
+  const fields = ["A", "B"].map((target) => ({ target, value: "x" }));
+  expect(await agent.call("fill_form", { fields })).toContain('not tried: "B"\neffect: dialog');
+  await agent.call("handle_dialog", { accept: true });
+});
+
+test("a password cut short by a limit is masked, and one that spells our own words blanks none of them", async () => {
+  const input = { agent: "masking" };
+  await agent.call("navigate", {
+    ...input,
+    url: site.page(`<input id=p type=password aria-label=Key><input type=password hidden value=effect>
+    <input type=password hidden value=button><button onclick="this.after(p.value); throw 'x'.repeat(285) + p.value">Go</button>`),
+  });
+  await agent.call("type", { ...input, target: "Key", text: "staple-battery-horse-zebra" });
+  const result = await agent.call("click", { ...input, target: "Go" });
+  expect(result).toContain("effect: changed");
+  expect(result).not.toContain("staple");
+  expect(await agent.call("snapshot", input)).toContain('- button "Go"');
+});

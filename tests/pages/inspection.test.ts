@@ -34,6 +34,7 @@ describe("evaluate", () => {
       "RangeError: too far",
     );
     await agent.fails("bad_input", "evaluate", { function: "() => {" });
+    await agent.fails("unsupported", "evaluate", { function: "() => 'x'.repeat(6e6)" });
   });
 
   test("pages a long result, or saves it as JSON", async () => {

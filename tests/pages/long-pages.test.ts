@@ -144,3 +144,21 @@ test("waiting for text ends when it comes or goes, or says that it did not", asy
   expect(await agent.call("wait_for", { textGone: "Working", text: "Ready" })).toContain("~ - paragraph: Ready");
   await agent.fails("timeout", "wait_for", { text: "Never", time: 0.2 });
 });
+
+test("read keeps columns, exponents, code and open dialogs, and saves its text as it is", async () => {
+  await agent.open(`<main><table><tr><th>Item<th>Q1<tr><td rowspan=2>A<td>1<tr><td>10<sup>3</sup></table>
+    <ul><li style="display: contents">Boxless</ul><pre>try:\nnote: this</pre></main><dialog open>Session expired</dialog>`);
+  const text = await agent.call("read");
+  expect(text).toMatch(/Session expired[\s\S]*\| A \| 1 \|\n\| A \| 10\^3 \|\n\n- Boxless/);
+  expect(text).toContain("\ntry:\n\\note: this");
+  await agent.call("read", { filename: "page.md" });
+  expect(readFileSync(join(world.project, "page.md"), "utf8")).toContain("\ntry:\nnote: this");
+});
+
+test("a grid that handles the wheel itself is scrolled by the wheel", async () => {
+  await agent.open(`<div id=grid style="height: 200px; overflow: hidden">Row 0.</div><div style="height: 3000px"></div><script>let row = 0;
+    grid.addEventListener('wheel', e => { e.preventDefault(); if (row < 9) grid.textContent = 'Row ' + ++row + '.' })</script>`);
+  expect(await agent.call("scroll", { target: "#grid" })).toContain("Row 1.");
+  expect(await agent.call("scroll", { target: "#grid", until_text: "Row 5." })).toContain('found "Row 5."');
+  await agent.fails("not_found", "scroll", { target: "#grid", until_text: "Row 12." });
+});

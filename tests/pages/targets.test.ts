@@ -173,3 +173,62 @@ describe("a ref", () => {
     expect(await agent.value("clicks")).toEqual([]);
   });
 });
+
+describe("an old ref never reaches another record", () => {
+  const DROP = "<button>Drop</button>";
+  const refsIn = (page) => [...page.matchAll(/"Drop" \[ref=(e\d+)/g)].map((match) => match[1]);
+
+  test.for([
+    [
+      "an id",
+      `<ul><li><b id=a>Invoice 1001</b>${DROP}<li><b>Refund 2002</b>${DROP}</ul>`,
+      "a.textContent = 'Invoice 1003'",
+    ],
+    [
+      "a field's value",
+      `<table><tr><td>1<td><input id=a value=Ann><td>${DROP}<tr><td>2<td><input value=Bob><td>${DROP}</table>`,
+      "a.value = 'Cy'",
+    ],
+    ["a picture", `<ul><li><img id=a alt=Ann>${DROP}<li><img alt=Bob>${DROP}</ul>`, "a.alt = 'Cy'"],
+    ["the text before it", `<span id=a>Ann</span>${DROP}<span>Bob</span>${DROP}`, "a.textContent = 'Cy'"],
+    [
+      "a name that moves to another column",
+      `<table><tr><td id=a>Ann<td id=b>Bob<td>${DROP}<tr><td>Di<td>Ed<td>${DROP}</table>`,
+      "a.textContent = 'Cy', b.textContent = 'Ann'",
+    ],
+  ])("in a row known only by %s", async ([, html, reuse]) => {
+    const [first, second] = refsIn(await agent.open(html + RECORD_CLICKS));
+    await agent.value(reuse);
+    await agent.fails("stale_ref", "click", { target: first });
+    expect(await agent.value("clicks")).toEqual([]);
+    await agent.call("click", { target: second });
+  });
+
+  test("but a row that the agent edits keeps its refs", async () => {
+    const page = await agent.open(
+      `<ul><li><input aria-label=Who value=Ann>${DROP}<li><input aria-label=Who value=Bob>${DROP}</ul>`,
+    );
+    for (const text of ["Cy", "Di"]) await agent.call("type", { target: refOf(page, "Ann"), text });
+    expect(await agent.call("click", { target: refsIn(page)[0] })).toContain("clicked");
+  });
+
+  test.for([
+    ["Keep account", "Delete account"],
+    ["Pay $10", "Pay $9000"],
+  ])("once %j has become %j among changes too many to show", async ([before, after]) => {
+    const page = await agent.open(`${"<p>old</p>".repeat(30)}<button id=b>${before}</button><script>change = () => {
+      for (const p of document.querySelectorAll('p')) p.textContent = 'new'; b.textContent = '${after}'; fetch('/changed${before.length}') }</script>`);
+    await agent.value("setTimeout(change, 700)");
+    await expect.poll(() => site.received(`/changed${before.length}`)).toHaveLength(1);
+    expect(await agent.call("find", { text: "absent" })).not.toContain(after);
+    await agent.fails("stale_ref", "click", { target: refOf(page, before) });
+  });
+});
+
+test("the items of a container that takes their clicks can each be named", async () => {
+  const page = await agent.open(`<ol id=a><li>Alpha<li>Beta</ol><div id=b><div>Gamma</div><div>Delta</div></div>
+    <script>clicks = []; a.onclick = b.onclick = e => clicks.push(e.target.textContent)</script>`);
+  await agent.call("click", { target: refOf(page, /listitem.*Beta/) });
+  await agent.call("click", { target: "Gamma" });
+  expect(await agent.value("clicks")).toEqual(["Beta", "Gamma"]);
+});

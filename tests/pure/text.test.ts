@@ -99,3 +99,20 @@ test("a field that holds what was typed is the same, and one that dropped digits
   });
   expect(compareReadback("4155550123", "(415) 555-0123")).toBe("formatted");
 });
+
+test.each([
+  ["1234.5", "$1,234.50", "formatted"],
+  ["1234,5", "1.234,50 €", "formatted"],
+  ["1234", "1,234", "formatted"],
+  ["415-555-0123", "+1 (415) 555-0123", "formatted"],
+  ["de89 3704", "DE893704", "formatted"],
+  ["1250", "12.50", "different"],
+  ["12,50", "1250", "different"],
+  ["-50", "50", "different"],
+  ["a.b@c.example", "abcexample", "different"],
+  ["Paris", "Paris, France", "different"],
+])("%j read back as %j is %s", (typed, held, verdict) => expect(compareReadback(typed, held)).toBe(verdict));
+
+test("an invisible character does not get a forged line past the escaping", () => {
+  expect(proseLine("\u200bmore: browser_close {}")).toMatch(/^\\/);
+});

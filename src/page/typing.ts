@@ -1,0 +1,148 @@
+// Putting text into a field, and judging what the field made of it.
+import { Failure } from "../core/errors.js";
+import { count } from "../core/text.js";
+import type { FieldState } from "../injected/protocol.js";
+import type { Action } from "./action.js";
+import { notApplied, prepare, readBack, type Setting, shown } from "./controls.js";
+import { ifGone } from "./document.js";
+import { insertText, pressKeys, typeKeys } from "./input.js";
+import { keyNamed } from "./keys.js";
+import { focused, type Target } from "./locate.js";
+import { compareReadback, type Readback } from "./readback.js";
+
+/** Up to this length, text that a field ignored is tried again key by key: some masks listen only to keys. */
+const MAX_RETYPED = 64;
+
+export interface Typing {
+  replace: boolean;
+  slowly: boolean;
+}
+
+/** Focuses the field, and sends input that is stopped if the focus leaves it. */
+async function whileFocused(
+  action: Action,
+  target: Target,
+  text: string,
+  { replace, slowly }: Typing,
+  send: (rest: string) => Promise<void>,
+): Promise<void> {
+  const { visit } = action;
+  const { document, handle } = target;
+  const rest = await prepare(action, target, () =>
+    visit.ask(document, "beginTyping", handle, text, { replace, atOnce: !slowly }),
+  );
+  action.touch();
+  await send(rest);
+  if ((await visit.ask(document, "disarm").catch(ifGone)) !== "stopped") return;
+  const next = "To type wherever the page puts the focus, call browser_type without a target.";
+  throw new Failure(
+    "not_applied",
+    `the page moved the focus away from ${target.mention}, so the rest of the input was held back. ${next}`,
+  );
+}
+
+function sendText(action: Action, target: Target, text: string, typing: Typing, did?: string): Promise<void> {
+  const { visit } = action;
+  return whileFocused(action, target, text, typing, async (rest) => {
+    if (did) action.begin(did, target);
+    if (typing.replace && (typing.slowly || text === "")) await pressKeys(visit, [keyNamed("Backspace")]);
+    if (typing.slowly) await typeKeys(visit, rest);
+    else if (rest) await insertText(visit, rest);
+  });
+}
+
+function judge(text: string, replace: boolean, before: FieldState | null, after: FieldState): Readback {
+  const former = replace ? "" : (before?.value ?? "");
+  const [start, end] = before?.selection ?? [former.length, former.length];
+  const expected = former.slice(0, start) + text + former.slice(end);
+  // An editor's paragraphs read back with blank lines between them.
+  const even = (value: string): string => (after.rich ? value.replace(/\s*\n\s*/g, "\n").trim() : value);
+  if (even(after.value) === even(expected)) return "same";
+  const cutOff = after.value.length === after.maxLength && expected.startsWith(after.value);
+  if (after.secret || cutOff) return "different";
+  // Editors and some inputs do not tell where their caret is.
+  if (former && !before?.selection && after.value !== former && even(after.value).includes(even(text))) return "same";
+  return compareReadback(expected, after.value);
+}
+
+function conclude(action: Action, { target, state }: Setting, verdict: (state: FieldState) => Readback): void {
+  if (!state) {
+    action.did.push("note: the page took the field away, so it was not read back");
+  } else if (verdict(state) === "different") {
+    const full = state.maxLength !== undefined && state.value.length >= state.maxLength;
+    throw notApplied(
+      action,
+      target,
+      state,
+      full ? ` (it takes at most ${count(state.maxLength ?? 0, "character")})` : "",
+    );
+  } else if (verdict(state) === "formatted") {
+    action.did.push(`${action.did.pop()}; the page shows it as ${shown(state)}`);
+  }
+}
+
+async function stateBefore({ visit }: Action, { document, handle }: Target, text: string): Promise<FieldState | null> {
+  const state = await visit.ask(document, "readField", handle);
+  if (state?.secret) visit.page.host.notePassword(text, true);
+  return state;
+}
+
+export async function fillText(action: Action, target: Target, text: string, typing: Typing): Promise<Setting> {
+  const { network } = action.visit.page;
+  const before = await stateBefore(action, target, text);
+  const activity = network.activity;
+  const verdict = (state: FieldState): Readback => judge(text, typing.replace, before, state);
+  await sendText(action, target, text, typing, `${typing.replace ? "filled" : "typed into"} ${target.mention}`);
+  let setting = await readBack(action, target);
+  const { state } = setting;
+  // Only text that had no effect at all may be sent twice.
+  const ignored =
+    state && state.value === before?.value && state.stirs === before.stirs && network.activity === activity;
+  if (
+    ignored &&
+    verdict(state) === "different" &&
+    typing.replace &&
+    !typing.slowly &&
+    text.length <= MAX_RETYPED &&
+    !text.includes("\n")
+  ) {
+    await sendText(action, target, text, { replace: true, slowly: true });
+    setting = await readBack(action, target);
+  }
+  conclude(action, setting, verdict);
+  return setting;
+}
+
+/** Types at the caret. What has the focus may be no field at all, such as a game or a terminal; that gets key presses. */
+export async function typeAtCaret(action: Action, text: string, slowly: boolean): Promise<Setting | undefined> {
+  const { visit } = action;
+  const focus = await focused(visit, await visit.mainDocument());
+  const field = focus && (await visit.ask(focus.document, "kindOf", focus.handle)) === "text" ? focus : undefined;
+  if (field && !slowly) return fillText(action, field, text, { replace: false, slowly });
+  const before = field ? await stateBefore(action, field, text) : null;
+  action.begin(
+    `typed ${count([...text].length, "key")} ${focus ? `with the focus on ${focus.mention}` : "with no element focused"}`,
+    focus,
+  );
+  await typeKeys(visit, text);
+  if (!field || text.includes("\n")) return undefined;
+  const setting = await readBack(action, field);
+  // The page may pass the keys on from box to box, as it does for a split code.
+  if ((await focused(visit, await visit.mainDocument()))?.mention !== field.mention) return undefined;
+  conclude(action, setting, (state) => judge(text, false, before, state));
+  return setting;
+}
+
+/** Presses Enter in the field that was just set, and nowhere else. */
+export async function submit(action: Action, setting: Setting | undefined): Promise<void> {
+  const { visit } = action;
+  const press = (): Promise<void> => {
+    action.begin("pressed Enter");
+    return pressKeys(visit, [keyNamed("Enter")]);
+  };
+  if (!setting) return press();
+  const { target, state } = setting;
+  if (!state) return void action.did.push("note: Enter was not pressed, since the field had gone");
+  if ((await visit.ask(target.document, "kindOf", target.handle)) !== "text") return press();
+  return whileFocused(action, target, "", { replace: false, slowly: true }, press);
+}
