@@ -47,6 +47,13 @@ export function squash(text: string): string {
     .trim();
 }
 
+// As a literal, this class would cost each new document a millisecond to parse and compile, used or not.
+const LETTER = String.raw`\p{L}`;
+
+export function hasLetter(text: string): boolean {
+  return /[a-z]/i.test(text) || (/[^ -~]/.test(text) && new RegExp(LETTER, "u").test(text));
+}
+
 export function clip(text: string, length: number): string {
   return text.length <= length
     ? text

@@ -20,7 +20,7 @@ function matcher(pattern: Pattern): RegExp {
   if (!words[0]) throw new Refusal("bad_input", "the text is empty");
   // A link within a sentence splits it, and the pieces are joined by spaces that the page may not have.
   const loosely = (word: string): string =>
-    word.replace(/[^\p{L}\p{N}]/gu, (mark) => ` ?${mark.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&")} ?`);
+    word.replace(/[!-/:-@[-`{-~\u2010-\u2027«»、。]/g, (mark) => ` ?${mark.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&")} ?`);
   return new RegExp(
     words
       .map(loosely)

@@ -1,5 +1,5 @@
 // From the tree's nodes to snapshot lines.
-import { clip, excerpt, quote } from "../core/text.js";
+import { clip, excerpt, hasLetter, quote } from "../core/text.js";
 import { CELL_ROLES, CONTENT_NAMED_ROLES, DIALOG_ROLES, LANDMARK_ROLES, nameOf } from "./aria.js";
 import { repeatsName } from "./content.js";
 import { focusedElement, isElement, matches } from "./dom.js";
@@ -92,7 +92,8 @@ export function lineOf(node: TreeNode, depth: number, withRef = wantsRef(node)):
   if (isFolded(node)) states.push(`options=${node.children.length}`);
   if (node.actionable && node.role === "generic" && node.parent)
     states.push(matches(element, "[draggable=true]") ? "draggable" : "clickable");
-  if (node.actionable && !/[\p{L}\p{N}]/u.test(line.name ?? node.text) && node.children.length === 0) {
+  const words = line.name ?? node.text;
+  if (node.actionable && !hasLetter(words) && !/\d/.test(words) && node.children.length === 0) {
     states.push(...(node.role === "link" ? urlHint(element) : hintsFor(element, node)));
   }
   if (node.actionable && element === focusedElement()) states.push("active");

@@ -1,5 +1,6 @@
 // Frameworks reuse a row's elements for another record. A row's key, the text that tells it from its neighbours,
 // shows when that has happened.
+import { hasLetter } from "../core/text.js";
 import { forEachChild, isElement, matches, NEVER_RENDERED, selfAndAncestors } from "./dom.js";
 
 interface Piece {
@@ -29,10 +30,12 @@ const MAX_FLAT_ROW_NODES = 8;
 /** All of a row's controls share its key. */
 const keys = new WeakMap<Element, RowKey>();
 let piecesCache = new Map<Element, Piece[]>();
+let checked = new Set<RowKey>();
 
 /** Call whenever the document may have changed. */
 export function forgetRows(): void {
   piecesCache = new Map();
+  checked = new Set();
 }
 
 /** "Apples: 2", "Inbox (3)" and "2 apples" without their counts. Any other number may be an id. */
@@ -126,7 +129,7 @@ export function rowsOf(element: Element): Element[] {
   const rows: Element[] = [];
   let seen = 0;
   for (const candidate of selfAndAncestors(element)) {
-    if (rows.length >= MAX_NESTED_ROWS || ++seen > MAX_ANCESTORS) break;
+    if (rows.length >= MAX_NESTED_ROWS || ++seen > MAX_ANCESTORS || candidate === document.body) break;
     if (matches(candidate, ROW) || (candidate.localName !== "td" && repeats(candidate, element))) rows.push(candidate);
   }
   return rows;
@@ -134,17 +137,20 @@ export function rowsOf(element: Element): Element[] {
 
 /** The row's distinctive pieces, up to the first with a letter. Later ones, such as a status, may change. */
 function makeKey(row: Element): RowKey {
-  const others = neighboursOf(row, NEIGHBOURS_EACH_WAY).flatMap(piecesOf);
+  const others: string[] = [];
+  for (const neighbour of neighboursOf(row, NEIGHBOURS_EACH_WAY))
+    for (const { text } of contentOf(neighbour)) others.push(text);
   const all = contentOf(row).map((piece, place) => ({ ...piece, place }));
   const distinctive = all.filter(({ text }) => !others.includes(text));
   const fixed = distinctive.filter(({ editable }) => !editable);
-  const hasLetter = ({ text }: Piece): boolean => /\p{L}/u.test(text);
+  const isWorded = ({ text }: Piece): boolean => hasLetter(text);
   // A row number says less than a field's value does, and words that cannot be edited say more.
-  const telling = fixed.some(hasLetter) && others.length > 0 ? fixed : distinctive;
-  const worded = telling.findIndex(hasLetter);
+  const telling = fixed.some(isWorded) && others.length > 0 ? fixed : distinctive;
+  const worded = telling.findIndex(isWorded);
   const pieces = telling.length > 0 ? telling.slice(0, Math.max(worded, 0) + 1) : all.slice(0, 3);
-  const otherWords = others.map(withoutCounts);
-  const countless = others.length > 0 && !pieces.some(({ text }) => otherWords.includes(withoutCounts(text)));
+  const counted = pieces.map(({ text }) => withoutCounts(text)).filter((text) => text.includes("#"));
+  const countless =
+    counted.length > 0 && others.length > 0 && !others.some((other) => counted.includes(withoutCounts(other)));
   return { row: new WeakRef(row), pieces, length: all.length, countless };
 }
 
@@ -161,8 +167,9 @@ export function fits({ pieces, length, countless }: RowKey, row: Element): boole
 export function rowKeysOf(element: Element): RowKey[] {
   return rowsOf(element).map((row) => {
     const known = keys.get(row);
-    const key = known && fits(known, row) ? known : makeKey(row);
+    const key = known && (checked.has(known) || fits(known, row)) ? known : makeKey(row);
     keys.set(row, key);
+    checked.add(key);
     return key;
   });
 }

@@ -37,10 +37,11 @@ export class PageDocument {
   /** An earlier question is still unanswered, so the frame's process is busy or stuck. */
   stalled = false;
   /** About how many bytes its lines took when last observed. */
-  size = 0;
+  size: number | undefined;
   /** Where in the tab this frame was last known to have been drawn. */
   drawnAt = "";
   readonly #life = new Deadline();
+  #inPageWorld: Promise<string | undefined> | undefined;
 
   constructor(
     readonly frame: Frame,
@@ -82,6 +83,16 @@ export class PageDocument {
     );
     if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
     return result;
+  }
+
+  /** The `document` object as the page's own world has it. Being in no object group, it lasts as long as that world. */
+  async inPageWorld(): Promise<string | undefined> {
+    const uniqueContextId = this.frame.mainWorld?.uniqueId;
+    if (!uniqueContextId) return undefined;
+    this.#inPageWorld ??= this.session
+      .send("Runtime.evaluate", { expression: "document", uniqueContextId })
+      .then(({ result }) => result.objectId, ifGone);
+    return this.#inPageWorld;
   }
 
   async elementObject(handle: number): Promise<string> {

@@ -53,7 +53,7 @@ export async function* frameLines(page: Page, frameId: string, listing: Listing)
   const document = page.frames.get(frameId)?.document;
   const note = (text: string): string => `${"  ".repeat(listing.indent ?? 0)}note: ${text}`;
   if (!document || listing.listed?.has(frameId)) return;
-  const usefulFirst = Boolean(listing.usefulFirst) && document.size > 2500;
+  const usefulFirst = Boolean(listing.usefulFirst) && (document.size ?? 0) > 2500;
   try {
     const batch = await document.unlessStalled(() => document.ask("list", null, { usefulFirst }));
     if (!batch) yield note("this frame does not answer");

@@ -1,6 +1,6 @@
 // Looking at all of a tab's documents, and saying what changed in them.
 import type { Observation } from "../injected/protocol.js";
-import { DocumentGone, ifGone, type PageDocument } from "./document.js";
+import { DocumentGone, ifGone, type PageDocument, type Returned } from "./document.js";
 import { batchLines, firstLines, frameLines, mention } from "./lines.js";
 import type { Page } from "./page.js";
 import { introduceFrames, probe } from "./probe.js";
@@ -30,7 +30,11 @@ async function sight(
   { acting = false, thorough = false, maxLines = MAX_CHANGED_LINES }: LookOptions,
 ): Promise<Sighting> {
   const newFrames = await introduceFrames(document, page.frames.all());
-  let answer = await document.ask("observe", { acting, thorough: thorough || newFrames, probed: false, maxLines });
+  // A document that was never observed would only ask for this.
+  let answer: Returned<"observe"> =
+    document.size === undefined
+      ? { probe: { knownClosedRoots: 0 } }
+      : await document.ask("observe", { acting, thorough: thorough || newFrames, probed: false, maxLines });
   while ("probe" in answer) {
     await probe(document, answer.probe, page.frames.all());
     answer = await document.ask("observe", { acting, thorough, probed: true, maxLines });

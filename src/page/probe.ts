@@ -26,33 +26,19 @@ async function introduce(document: PageDocument, findings: Finding[]): Promise<v
 }
 
 /**
- * Runs a search on the frame's `document`, as the page's own world sees it. Asked from another world, Chromium's
- * search for listeners mixes up the two worlds' node wrappers, and can crash the tab.
+ * Asked from another world than the page's own, Chromium's search for listeners mixes up the two worlds' node
+ * wrappers, and can crash the tab.
  */
-async function onDocumentObject<T>(
-  { session, frame }: PageDocument,
-  search: (objectId: string) => Promise<T[]>,
-): Promise<T[]> {
-  if (!frame.mainWorld) return [];
-  // Without an object group the listeners come without their functions, which is all that is needed.
-  const { result } = await session.send("Runtime.evaluate", {
-    expression: "document",
-    uniqueContextId: frame.mainWorld.uniqueId,
-  });
-  const { objectId = "" } = result;
-  return search(objectId).finally(() => void session.send("Runtime.releaseObject", { objectId }).catch(ifGone));
+async function allListeners(document: PageDocument): Promise<Protocol.DOMDebugger.EventListener[]> {
+  const objectId = await document.inPageWorld();
+  if (!objectId) return [];
+  return (await document.session.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true }))
+    .listeners;
 }
 
-async function allListeners(
-  { session }: PageDocument,
-  objectId: string,
-): Promise<Protocol.DOMDebugger.EventListener[]> {
-  return (await session.send("DOMDebugger.getEventListeners", { objectId, depth: -1, pierce: true })).listeners;
-}
-
-async function listeners(document: PageDocument, objectId: string, frames: readonly Frame[]): Promise<Finding[]> {
+async function listeners(document: PageDocument, frames: readonly Frame[]): Promise<Finding[]> {
   const fresh = new Map<string, Finding>();
-  for (const { type, backendNodeId } of await allListeners(document, objectId)) {
+  for (const { type, backendNodeId } of await allListeners(document)) {
     const gesture = CLICKS.has(type) ? "click" : DROPS.has(type) ? "drop" : undefined;
     const key = `${gesture}${backendNodeId}`;
     if (!gesture || !backendNodeId || document.introduced.has(key) || fresh.size >= MAX_NEW_LISTENERS) continue;
@@ -64,9 +50,7 @@ async function listeners(document: PageDocument, objectId: string, frames: reado
   const inner = frames.flatMap(({ parent, document: child }) =>
     parent === document.frame && child?.session === document.session ? [child] : [],
   );
-  const theirs = await Promise.all(
-    inner.map((child) => onDocumentObject(child, (id) => allListeners(child, id)).catch(ifGone)),
-  );
+  const theirs = await Promise.all(inner.map((child) => allListeners(child).catch(ifGone)));
   const foreign = new Set(theirs.flatMap((found) => found ?? []).map(({ backendNodeId }) => backendNodeId));
   return [...fresh.values()].filter(([backendNodeId]) => !foreign.has(backendNodeId));
 }
@@ -81,7 +65,10 @@ function closedRootsIn({
   return shadowRootType === "closed" ? [backendNodeId, ...inner] : inner;
 }
 
-async function closedRoots({ session }: PageDocument, objectId: string, known: number): Promise<Finding[]> {
+async function closedRoots(document: PageDocument, known: number | undefined): Promise<Finding[]> {
+  const { session } = document;
+  const objectId = await document.inPageWorld();
+  if (!objectId || known === undefined) return [];
   // Serialising is some thirty times cheaper than describing every node, and tells whether that is needed.
   const { outerHTML } = await session.send("DOM.getOuterHTML", { objectId, includeShadowDOM: true });
   if ((outerHTML.match(/<template shadowrootmode="closed"/g)?.length ?? 0) <= known) return [];
@@ -94,13 +81,9 @@ export async function probe(
   { knownClosedRoots }: ProbeNeeded["probe"],
   frames: readonly Frame[],
 ): Promise<void> {
-  const search = async (objectId: string): Promise<Finding[]> => {
-    const roots = knownClosedRoots === undefined ? [] : closedRoots(document, objectId, knownClosedRoots).catch(ifGone);
-    return (await Promise.all([listeners(document, objectId, frames).catch(ifGone), roots])).flatMap(
-      (found) => found ?? [],
-    );
-  };
-  const findings = await document.whileHere(onDocumentObject(document, search));
+  const searches = [listeners(document, frames), closedRoots(document, knownClosedRoots)];
+  const found = await document.whileHere(Promise.all(searches.map((search) => search.catch(ifGone))));
+  const findings = found.flatMap((some) => some ?? []);
   await introduce(document, findings);
   if (findings.length > 0) document.release();
 }

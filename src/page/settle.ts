@@ -83,7 +83,8 @@ export async function settle(visit: Visit, start: Start): Promise<boolean> {
   let confirmed = false;
   visit.waitingFor = "the page to settle";
   for (;;) {
-    await visit.mainDocument();
+    // The look that follows needs this, and fetching it now costs no time.
+    void (await visit.mainDocument()).inPageWorld();
     if (navigation.commits > commits && navigation.commits - start.commits <= MAX_DOCUMENTS_FOLLOWED) {
       commits = navigation.commits;
       end = performance.now() + SETTLE_MS;
