@@ -14,6 +14,7 @@ export class Period {
   mutated = false;
   elementsAdded = false;
   scrolled = false;
+  toggledDialog = false;
   readonly title = document.title;
   /** Links with a `download` attribute that were followed. The protocol tells of one only when its server answers. */
   downloads = 0;
@@ -63,6 +64,7 @@ function noteAmbient(record: MutationRecord, target: Node): void {
 }
 
 function noteStir({ target, attributeName, oldValue }: MutationRecord): void {
+  period.toggledDialog ||= target instanceof HTMLDialogElement;
   if (period.stirredRoots.size < 20) period.stirredRoots.add(target.getRootNode() as Document | ShadowRoot);
   if (!period.acting || !attributeName || !isElement(target) || period.attributes.size >= 50) return;
   const known = period.attributes.get(target) ?? new Map<string, string | null>();
@@ -151,32 +153,39 @@ function isAwaited(animation: Animation): boolean {
   return short && Boolean(content) && !(target && matches(target, "button, a, label, button *, a *"));
 }
 
-/** Whether the timers that the action set off have ended, and the DOM has followed, within the limit. */
-export async function becomeQuiet(
-  limitMs: number,
-  afterFrame: boolean,
-): Promise<{ quiet: boolean; downloads: number }> {
+export interface Rest {
+  quiet: boolean;
+  /** The document's load handlers had run by then. */
+  loaded: boolean;
+  downloads: number;
+}
+
+/** Waits, within the limit, until the timers that the action set off have ended and the DOM has followed. */
+export async function becomeQuiet(limitMs: number, afterFrame: boolean): Promise<Rest> {
   const end = performance.now() + limitMs;
+  let quiet = false;
   framed &&= !afterFrame;
   do {
     await nextTask();
     await nextTask();
-    const { stirs, stirredRoots } = currentPeriod();
-    if (askHook("status").pending > 0) {
+    const { stirs, stirredRoots, toggledDialog } = currentPeriod();
+    const { pending, observesLayout } = askHook("status");
+    if (pending > 0) {
       await pause(4);
     } else if (stirs !== stirsSeen || !framed) {
-      // Resize and intersection observers hear of a change only with the next frame.
+      // Resize and intersection observers hear of a change only with the next frame, and so does a dialog's `close`.
+      const needsFrame = !framed || observesLayout || toggledDialog;
       stirsSeen = stirs;
       framed = true;
-      await nextFrame();
+      if (needsFrame) await nextFrame();
     } else if (
       [...stirredRoots, ...(afterFrame ? [document] : [])].some((root) => root.getAnimations?.().some(isAwaited))
     ) {
       framed = false;
     } else {
+      quiet = true;
       lastQuietAt = performance.now();
-      return { quiet: true, downloads: period.downloads };
     }
-  } while (performance.now() < end);
-  return { quiet: false, downloads: period.downloads };
+  } while (!quiet && performance.now() < end);
+  return { quiet, loaded: document.readyState === "complete", downloads: period.downloads };
 }

@@ -21,15 +21,13 @@ export interface Start {
   needsFrame?: boolean;
 }
 
-function busy(page: Page, { at, commits }: Start): boolean {
-  const { network, navigation, frames, news } = page;
-  return (
-    network.awaited(at).length > 0 ||
-    network.awaitsSocketReply(at) ||
-    news.busy(at) ||
-    (navigation.commits > commits && !navigation.milestones.has("load")) ||
-    frames.loading(at)
-  );
+function isWorking({ network, frames, news }: Page, { at }: Start): boolean {
+  return network.awaited(at).length > 0 || network.awaitsSocketReply(at) || news.busy(at) || frames.loading(at);
+}
+
+function busy(page: Page, start: Start): boolean {
+  const { commits, milestones } = page.navigation;
+  return isWorking(page, start) || (commits > start.commits && !milestones.has("load"));
 }
 
 async function awaitContent(visit: Visit): Promise<void> {
@@ -59,6 +57,8 @@ async function documentsRest(visit: Visit, start: Start, limitMs: number, afterF
       ? ask().catch(ifGone)
       : document.unlessStalled(ask, limitMs + 300));
     if (answer?.downloads) page.news.expect("download", start.at, SETTLE_MS);
+    const isNewPage = document.frame === page.frames.main && page.navigation.commits > start.commits;
+    if (isNewPage && !answer?.loaded) return false;
     return answer?.quiet ?? (document.stalled && !central);
   });
   return (await visit.step(() => Promise.all(rests))).every(Boolean);
@@ -91,13 +91,13 @@ export async function settle(visit: Visit, start: Start): Promise<boolean> {
       await awaitContent(visit);
       continue;
     }
-    const before = { activity: network.activity, commits: navigation.commits, busy: busy(page, start) };
+    const before = { activity: network.activity, commits: navigation.commits, working: isWorking(page, start) };
     const rested = await documentsRest(visit, start, Math.max(0, end - performance.now()), afterFrame);
     expectDownload(page, start);
     const navigating = navigation.destination !== undefined || navigation.commits > before.commits;
     if (navigating && navigation.commits - start.commits <= MAX_DOCUMENTS_FOLLOWED) continue;
     afterFrame = network.activity !== before.activity || network.awaited(start.at).length > 0;
-    const calm = rested && !afterFrame && !before.busy && !busy(page, start);
+    const calm = rested && !afterFrame && !before.working && !busy(page, start);
     if (calm && (confirmed || page.frames.documents().length === 1)) return true;
     confirmed = calm;
     if (performance.now() >= end) return calm;

@@ -215,6 +215,10 @@ test("an action's timer is awaited though a loop of the page's uses the same hel
 test.for([
   ["const id = setInterval(() => { clearInterval(id); this.after('Done') }, 200)", "effect: changed\n+ - text: Done"],
   ["navigator.sendBeacon('/noted', 'x')", "effect: changed\nrequest: POST /noted 200"],
+  [
+    "let n = 0; const id = setInterval(() => { if (++n > 20) { clearInterval(id); this.after('Done') } }, 13)",
+    "+ - text: Done",
+  ],
   ["window.scrollTo(0, 2000)", "effect: changed"],
   ["document.title = 'Renamed'", "effect: changed"],
   ["fetch('/noted')", "effect: none\nnote: the page made 1 request"],
@@ -223,6 +227,25 @@ test.for([
   answerAfter("/noted", 0, 200, "ok");
   await agent.open(`<button onclick="${script}">Go</button><div style="height: 5000px"></div>`);
   expect(await agent.call("click", { target: "Go" })).toContain(expected);
+});
+
+test.for([
+  ["a scroll handler", "box.scrollTop = 50", "box.onscroll = show"],
+  ["a dialog's close handler", "d.close()", "d.onclose = show"],
+  [
+    "a resize observer",
+    "box.style.height = '9px'",
+    "new ResizeObserver(([e]) => e.contentRect.height < 20 && show()).observe(box)",
+  ],
+  [
+    "an intersection observer",
+    "tall.hidden = false",
+    "tall.hidden = true; new IntersectionObserver(([e]) => e.isIntersecting && show()).observe(tall)",
+  ],
+])("what %s does with the next frame is part of the action", async ([, handler, setUp]) => {
+  await agent.open(`<button onclick="${handler}">Go</button><div id=box style="height: 50px; overflow: auto"><p id=tall style="height: 500px"></div>
+    <dialog id=d open></dialog><script>const show = () => document.body.append('Followed'); ${setUp}</script>`);
+  expect(await agent.call("click", { target: "Go" })).toContain("+ - text: Followed");
 });
 
 test("being scrolled into view is no effect of a click", async () => {

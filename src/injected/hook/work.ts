@@ -5,6 +5,7 @@ import { apply, type Interceptor, intercept } from "./intercept.js";
 const LONGEST_AWAITED_TIMER = 500;
 /** A frame out of view gets no animation frames at all. */
 const LONGEST_AWAITED_FRAME = 100;
+const LONGEST_ANIMATION_STEP = 50;
 const LONGEST_AWAITED_WORK = 3000;
 const LONGEST_MENTIONED_TIMER = 30_000;
 const INPUT_EVENT =
@@ -13,6 +14,7 @@ const INPUT_EVENT =
 const now = performance.now.bind(performance);
 const afterMicrotasks = queueMicrotask.bind(window);
 const NativeError = Error;
+const nativeFrame = requestAnimationFrame.bind(window);
 
 /** The work that is awaited, each with the time at which to stop waiting for it. */
 const awaited = new Map<unknown, number>();
@@ -104,14 +106,14 @@ intercept(window, "clearTimeout", trackClearing("timer"));
 intercept(window, "clearInterval", trackClearing("timer"));
 intercept(window, "cancelAnimationFrame", trackClearing("frame"));
 
-// An interval may never end, so only its first tick is awaited.
+// An interval may never end, so only its first tick is awaited, unless it is quick enough to be an animation.
 intercept(window, "setInterval", (call, args) => {
   const [callback, ...rest] = args;
   if (typeof callback !== "function") return call(args);
   const delay = Number(rest[0]) || 0;
   const setIn = acting && currentCause() !== "background" ? epoch : undefined;
   function wrapped(this: unknown, ...passed: unknown[]): unknown {
-    awaited.delete(key);
+    if (delay > LONGEST_ANIMATION_STEP) awaited.delete(key);
     return runAs(setIn === epoch ? "unknown" : "background", callback, this, passed);
   }
   const id = call([wrapped, ...rest]);
@@ -130,10 +132,24 @@ for (const name of ["back", "forward", "go"]) {
 }
 
 /** Awaits work of the browser's own, until the returned function is called. */
-function beginWork(): () => void {
+function beginWork(limitMs = LONGEST_AWAITED_WORK): () => void {
   const key = {};
-  if (currentCause() !== "background") awaited.set(key, now() + LONGEST_AWAITED_WORK);
+  if (currentCause() !== "background") awaited.set(key, now() + limitMs);
   return () => forget(key);
+}
+
+// Scroll handlers, such as a virtualised list's, run with the next frame.
+const awaitScroll: Interceptor = (call, args) => {
+  if (acting && currentCause() !== "background") nativeFrame(beginWork(LONGEST_AWAITED_FRAME));
+  return call(args);
+};
+for (const owner of [window, Element.prototype]) {
+  for (const name of ["scroll", "scrollTo", "scrollBy", "scrollIntoView"]) intercept(owner, name, awaitScroll);
+}
+for (const name of ["scrollTop", "scrollLeft"]) {
+  const descriptor = Object.getOwnPropertyDescriptor(Element.prototype, name) ?? {};
+  intercept(descriptor, "set", awaitScroll);
+  Object.defineProperty(Element.prototype, name, descriptor);
 }
 
 for (const name of ["text", "arrayBuffer", "bytes"]) {
