@@ -2,7 +2,7 @@
 import type { Agent } from "./agent.js";
 import { VARIETY_COUNT, WANTED_VARIETY } from "./site/pages.js";
 
-export const MEMBER = { name: "Maya Okafor", password: "tall-sunflower-8841", garden: "Allotment" };
+export const MEMBER = { name: "Demo Member", password: "tall-sunflower-8841", garden: "Allotment" };
 export const NOTICE_TEXT = "Seed swap on Saturday at ten.";
 
 export interface Script {
@@ -25,7 +25,7 @@ async function join(agent: Agent): Promise<void> {
     does: "fills four fields in one call",
     tool: "browser_fill_form",
     input: { fields },
-    expect: [/Full name.*Maya Okafor/, /Garden.*Allotment/],
+    expect: [/Full name.*Demo Member/, /Garden.*Allotment/],
   });
   await agent.step({
     does: "looks at the form, where the password is not shown",

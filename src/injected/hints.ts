@@ -1,5 +1,5 @@
 // What tells one nameless control from another.
-import { clip, quote, squash } from "../core/text.js";
+import { clip, hasLetter, quote, squash } from "../core/text.js";
 import { piecesOf, rowsOf } from "./rows.js";
 import { type TreeNode, wordsOf } from "./tree.js";
 
@@ -45,7 +45,12 @@ export function hintsFor(element: Element, node: TreeNode): string[] {
 
 /** Which row a control belongs to, for lists of look-alike candidates. */
 export function rowHintFor(element: Element): string[] {
-  const words = rowsOf(element).map((row) => piecesOf(row).slice(0, 3).join(" "));
+  const words = rowsOf(element).map((row) =>
+    piecesOf(row)
+      .filter((piece) => hasLetter(piece) || /\d/.test(piece))
+      .slice(0, 3)
+      .join(" "),
+  );
   const longest = words.sort((a, b) => b.length - a.length)[0];
   return longest ? [`in=${quote(clip(squash(longest), 60))}`] : [];
 }

@@ -103,6 +103,7 @@ class Writer {
     const alt = squash(image.getAttribute("alt") ?? image.ariaLabel ?? "");
     const source = image instanceof HTMLImageElement && /^https?:/.test(image.src) ? image.src : "";
     if (alt) this.write(`![${alt}](${source})`);
+    else if (image instanceof SVGElement) this.children(image);
   }
 
   #field(field: Element, role: string): void {
