@@ -73,7 +73,7 @@ export class CallPath {
     call.tab = tab;
     const act = async (visit?: Visit): Promise<CallResult> => {
       call.begun = true;
-      return success(call, await call.tool.run(call.input, toolContext(call, this, deadline, visit)));
+      return success(call, await call.tool.run(call.input, toolContext(call, this, visit)));
     };
     if (!tab) return act();
     try {
@@ -114,7 +114,7 @@ export class CallPath {
   }
 
   #decide({ caller: { files }, intent: { url, reads = [], writes } }: Call): void {
-    if (url !== undefined) admit(url, "To see a local file, serve it over http.");
+    if (url !== undefined) admit(url, "Nothing was done. To see a local file, serve it over http.");
     for (const path of reads) files.readable(path);
     if (writes !== undefined) files.writable(writes);
   }

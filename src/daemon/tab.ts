@@ -18,7 +18,7 @@ export interface TabKeeper {
 
 export function admit(url: string, next: string): void {
   const verdict = judgeUrl(url);
-  if (!verdict.allow) throw new Failure("policy", `${verdict.reason}. Nothing was done. ${next}`);
+  if (!verdict.allow) throw new Failure("policy", `${verdict.reason}. ${next}`);
 }
 
 /** A leased tab. It exists from the moment it is granted; its page opens with its first call. */
@@ -103,7 +103,7 @@ export class Tab implements PageHost {
   }
 
   admit(url: string): void {
-    admit(url, "This page cannot be used; open another with browser_navigate, or close the tab.");
+    admit(url, "That page was neither read nor acted on; open another with browser_navigate, or close the tab.");
   }
 
   adoptPopup(open: (host: PageHost) => Page): string | undefined {

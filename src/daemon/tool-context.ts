@@ -1,4 +1,3 @@
-import type { Deadline } from "../core/deadline.js";
 import type { Visit } from "../page/visit.js";
 import type { ToolContext } from "../tools/define.js";
 import type { Call } from "./call.js";
@@ -9,7 +8,6 @@ import type { Tasks } from "./tasks.js";
 export function toolContext(
   { task, caller, tab, name }: Call,
   { tabs, tasks }: { tabs: TabRegister; tasks: Tasks },
-  deadline: Deadline,
   visit: Visit | undefined,
 ): ToolContext {
   return {
@@ -17,7 +15,6 @@ export function toolContext(
       if (!visit) throw new Error(`${name} did not ask for a tab`);
       return visit;
     },
-    deadline,
     files: caller.files,
     selectTab: () => tab && tabs.select(tab, caller.profile),
     tabs: {

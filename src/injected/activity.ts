@@ -113,8 +113,9 @@ export function watch(root: Document | ShadowRoot): void {
   window.addEventListener("invalid", onInvalid, true);
 }
 
-function onScroll(): void {
-  period.scrolled = true;
+function onScroll({ target }: Event): void {
+  // A field with a long text scrolls back to its start when it loses the focus.
+  period.scrolled ||= !(target instanceof HTMLInputElement);
 }
 
 function onInvalid({ target }: Event): void {

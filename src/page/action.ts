@@ -1,8 +1,8 @@
 // An action from start to evidence: what had happened before it, what it did, and what followed.
 import { Failure } from "../core/errors.js";
-import { clip, count } from "../core/text.js";
+import { clip } from "../core/text.js";
 import type { PageDocument } from "./document.js";
-import { failureLines, pageFailure, takeEvidence } from "./evidence.js";
+import { doubts, failureLines, pageFailure, takeEvidence } from "./evidence.js";
 import { changedLines, focusLines, type LookOptions, look, type Sighting, snapshotLines } from "./observe.js";
 import { PageEnded } from "./page.js";
 import { type Start, settle } from "./settle.js";
@@ -56,15 +56,6 @@ function isNewPlace(from: string, to: string): boolean {
 
 function refIn(mention: string): string {
   return mention.slice(mention.lastIndexOf("[ref="));
-}
-
-/** Why an action with no visible effect may have had one all the same, so that the agent does not simply repeat it. */
-function doubts(sightings: readonly Sighting[], requests: number): string[] {
-  const laterMs = sightings.find((sighting) => sighting.laterMs > 0)?.laterMs;
-  return [
-    ...(requests > 0 ? [`note: the page made ${count(requests, "request")}; browser_network_requests lists them`] : []),
-    ...(laterMs ? [`note: the page set a timer of ${laterMs} ms; wait for it before repeating this`] : []),
-  ];
 }
 
 export class Action {
@@ -157,7 +148,7 @@ export class Action {
       ...evidence.lines,
       ...sightings.flatMap(({ remarks }) => remarks),
       ...(settled ? [] : ["note: the page was still busy after 3 s; the next result tells what followed"]),
-      ...(effect === "none" ? doubts(sightings, evidence.lines.length > 0 ? 0 : requests.length) : []),
+      ...(effect === "none" ? doubts(page, this.start.at, sightings, evidence.lines.length > 0) : []),
       ...focus.map((focused) => `focus: ${focused}`),
       ...changes,
       ...(!showsPage && !changes.some((line) => /^[+~]/.test(line)) ? ((await this.otherwise?.()) ?? []) : []),
@@ -202,7 +193,10 @@ export async function act(visit: Visit, perform: (action: Action) => Promise<unk
         ...lines,
       ]);
     }
-    return await action.report();
+    return await action.report().catch((error: unknown) => {
+      if (!(error instanceof Failure) || error instanceof DialogOpen || error instanceof PageEnded) throw error;
+      throw new Failure(error.code, error.message, [...error.details, ...action.did]);
+    });
   } catch (error) {
     return await interrupted(action, error);
   } finally {

@@ -1,7 +1,7 @@
 // What the browser saw happen, as result lines. Each thing is told once.
 import { LATE, within } from "../core/deadline.js";
 import type { FailureClass } from "../core/errors.js";
-import { clip, quote, squash, tail } from "../core/text.js";
+import { clip, count, quote, squash, tail } from "../core/text.js";
 import { type Exchange, hasEnded, header, isAwaited, responseBody } from "./network.js";
 import type { NewsItem } from "./news.js";
 import type { Page } from "./page.js";
@@ -124,4 +124,23 @@ export function pageFailure({ network, navigation }: Page): { kind: FailureClass
 export function failureLines(page: Page): string[] {
   const failure = pageFailure(page);
   return failure ? [`failure: ${failure.kind} (${failure.evidence})`] : [];
+}
+
+/** What an action with no visible effect did start, so that the agent does not simply repeat it. */
+export function doubts(
+  page: Page,
+  actionStart: number,
+  documents: readonly { laterMs: number }[],
+  hasEvidence: boolean,
+): string[] {
+  const laterMs = documents.find((document) => document.laterMs > 0)?.laterMs;
+  const requests = page.network.causedSince(actionStart).length;
+  const error = page.console.messages.find(({ level, at }) => level === "error" && at >= actionStart);
+  return [
+    !hasEvidence &&
+      requests > 0 &&
+      `note: the page made ${count(requests, "request")}; browser_network_requests lists them`,
+    !hasEvidence && error && `note: the console has the error ${quote(clip(error.text, 200))}`,
+    laterMs && `note: the page set a timer of ${laterMs} ms; wait for it before repeating this`,
+  ].filter((note) => typeof note === "string");
 }

@@ -9,7 +9,7 @@ import { attempt, type Target, toTarget } from "./locate.js";
 import { reach } from "./pointer.js";
 import type { Visit } from "./visit.js";
 
-export type Edge = "top" | "bottom" | "left" | "right";
+export type Edge = "top" | "bottom" | "left" | "right" | "start" | "end";
 
 export interface ScrollOptions {
   by?: number | undefined;
@@ -30,8 +30,12 @@ async function findScroller(visit: Visit, document: PageDocument, handle: number
 }
 
 function axisOf({ range }: ScrollState, { to }: ScrollOptions): keyof Point {
-  if (to) return to === "left" || to === "right" ? "x" : "y";
+  if (to && to !== "start" && to !== "end") return to === "left" || to === "right" ? "x" : "y";
   return range.y <= 1 && range.x > 1 ? "x" : "y";
+}
+
+function directionOf({ to, by = 0 }: ScrollOptions): number {
+  return to === "top" || to === "left" || to === "start" || by < 0 ? -1 : 1;
 }
 
 /** How far the scroller can still go, signed like the direction. */
@@ -58,7 +62,7 @@ async function turnWheel(action: Action, target: Target, { by, to, untilText }: 
     reach(visit, target, { enabled: false, guard: false, lastTry }),
   );
   const { height } = await visit.ask(document, "box", target.handle);
-  const distance = by ?? (to === "top" || to === "left" ? -1 : 1) * Math.round(height * STEP_SHARE);
+  const distance = by ?? directionOf({ to }) * Math.round(height * STEP_SHARE);
   const delta = to === "left" || to === "right" ? { deltaX: distance, deltaY: 0 } : { deltaX: 0, deltaY: distance };
   action.begin(`turned the wheel over ${target.mention}`, target);
   action.start.needsFrame = true;
@@ -94,7 +98,7 @@ export async function scroll(action: Action, target: Target | undefined, options
   const { document, handle } = scroller;
   const first = await visit.ask(document, "scrollState", handle);
   const axis = axisOf(first, options);
-  const direction = to === "top" || to === "left" || (by ?? 0) < 0 ? -1 : 1;
+  const direction = directionOf(options);
   await visit.ask(document, "rememberView");
   action.begin(`scrolled ${scroller.mention}`, scroller);
   action.start.needsFrame = true;

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import type { Deadline } from "../core/deadline.js";
 import { proseLines } from "../core/text.js";
 import type { Report } from "../page/action.js";
 import type { Visit } from "../page/visit.js";
@@ -34,7 +33,6 @@ export interface TabControl {
 export interface ToolContext {
   /** Present unless the tool needs `nothing`. */
   readonly visit: Visit;
-  readonly deadline: Deadline;
   readonly files: ProjectFiles;
   readonly tabs: TabControl;
   /** Makes the call's tab the agent's current one. */

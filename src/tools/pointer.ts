@@ -48,7 +48,7 @@ export const pointerTools: Tool[] = [
     input: z.object({
       target: optionalTarget,
       by: z.number().optional().describe("Pixels; negative goes back"),
-      to: z.enum(["top", "bottom", "left", "right"]).optional(),
+      to: z.enum(["top", "bottom", "left", "right", "start", "end"]).optional(),
       until_text: z.string().trim().min(1).optional().describe("Keep scrolling until this appears"),
     }),
     cli: { positionals: ["target"] },

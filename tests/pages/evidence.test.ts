@@ -252,3 +252,22 @@ test("being scrolled into view is no effect of a click", async () => {
   await agent.open('<div style="height: 5000px"></div><button>Idle</button>');
   expect(await agent.call("click", { target: "Idle" })).toMatch(/\neffect: none$/);
 });
+
+test("a field that scrolls back as it loses the focus is no effect of a click", async () => {
+  await agent.open("<input aria-label=Line><button onclick='requestAnimationFrame(() => {})'>Idle</button>");
+  await agent.call("type", { target: "Line", text: "long ".repeat(200) });
+  expect(await agent.call("click", { target: "Idle" })).toMatch(/\neffect: none$/);
+});
+
+test("a link to a local file opens nothing, and says why", async () => {
+  await agent.open("<a href='file:///no/such/file'>Local</a>");
+  expect(await agent.call("click", { target: "Local" })).toMatch(/effect: none\nnote: .*local resource/);
+});
+
+test("a click that leads off the web is reported, and that page is not read", async () => {
+  await agent.open(
+    `<button onclick="location = window.URL.createObjectURL(new Blob(['Inside'], {type: 'text/html'}))">Go</button>`,
+  );
+  expect(await agent.fails("policy", "click", { target: "Go" })).toContain('clicked button "Go"');
+  expect(await agent.fails("policy", "read")).not.toContain("Inside");
+});

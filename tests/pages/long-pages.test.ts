@@ -102,7 +102,7 @@ describe("scrolling", () => {
     const first = await agent.call("scroll", { to: "bottom" });
     expect(first).toMatch(/more below[\s\S]*\+ - paragraph: Item 40\./);
     expect(first).not.toContain("Item 20.");
-    expect(await agent.call("scroll", { to: "bottom" })).toContain("end reached");
+    expect(await agent.call("scroll", { to: "end" })).toContain("end reached");
     expect(await agent.call("scroll")).toContain("end reached\neffect: none");
   });
 
