@@ -54,7 +54,7 @@ export class Deadline {
   }
 
   async sleep(ms: number): Promise<void> {
-    await this.race(within(new Promise<never>(() => {}), ms, this));
+    await within(new Promise<never>(() => {}), ms, this);
   }
 
   dispose(): void {

@@ -4,8 +4,9 @@ import { DIALOG_ROLES } from "./aria.js";
 import { isElement } from "./dom.js";
 import { identityOf, isReused } from "./identity.js";
 import { bareLine, isFolded, lineOf, listedChildren } from "./lines.js";
+import { descendants, type TreeNode } from "./node.js";
 import type { Entry, Line, Mark } from "./protocol.js";
-import { descendants, type Tree, type TreeNode } from "./tree.js";
+import type { Tree } from "./tree.js";
 
 export interface Change {
   mark: Mark;

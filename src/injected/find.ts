@@ -3,9 +3,10 @@ import { clip, squash } from "../core/text.js";
 import { CELL_ROLES } from "./aria.js";
 import { isElement, parentOf } from "./dom.js";
 import { lineOf, linesOf, standaloneLine } from "./lines.js";
+import { descendants, type TreeNode, wordsOf } from "./node.js";
 import type { Line } from "./protocol.js";
 import { Refusal } from "./refusal.js";
-import { descendants, type Tree, type TreeNode, wordsOf } from "./tree.js";
+import type { Tree } from "./tree.js";
 
 export type Pattern = { text: string } | { regex: string; flags: string };
 

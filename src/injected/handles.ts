@@ -1,9 +1,9 @@
 // Elements held between the steps of one call.
 import { setBounded } from "../core/bounded.js";
 import { lineOf, standaloneLine } from "./lines.js";
+import type { TreeNode } from "./node.js";
 import type { Held } from "./protocol.js";
 import { Refusal } from "./refusal.js";
-import type { TreeNode } from "./tree.js";
 
 const held = new Map<number, WeakRef<Element>>();
 let lastHandle = 0;

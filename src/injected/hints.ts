@@ -1,7 +1,7 @@
 // What tells one nameless control from another.
 import { clip, hasLetter, quote, squash } from "../core/text.js";
+import { type TreeNode, wordsOf } from "./node.js";
 import { piecesOf, rowsOf } from "./rows.js";
-import { type TreeNode, wordsOf } from "./tree.js";
 
 const ICON_CLASS = /icon|^(fa|bi|mdi|ri|ti|pi|lucide|glyphicon)-/i;
 

@@ -6,9 +6,9 @@ import { focusedElement, isElement, matches } from "./dom.js";
 import { seesAllGeneratedText } from "./generated.js";
 import { hintsFor, rowHintFor } from "./hints.js";
 import { identify } from "./identity.js";
+import { MAX_NAME, type TreeNode } from "./node.js";
 import type { Line } from "./protocol.js";
 import { frameIdOf } from "./registry.js";
-import { MAX_NAME, type TreeNode } from "./tree.js";
 import { labelsOf } from "./world.js";
 
 /** Roles that are no controls but make useful targets: to read, scroll, drag or picture. */

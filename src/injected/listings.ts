@@ -2,12 +2,13 @@
 import { setBounded } from "../core/bounded.js";
 import { holds, parentOf } from "./dom.js";
 import { lineOf, linesOf, sizeOf } from "./lines.js";
+import type { TreeNode } from "./node.js";
 import { currentTree, nodeFor } from "./observation.js";
 import { Excerpt, nodesInView, overview } from "./overview.js";
 import type { Batch, Entry } from "./protocol.js";
 import { Refusal } from "./refusal.js";
 import { forgetRows } from "./rows.js";
-import { MAX_ELEMENTS, type TreeNode } from "./tree.js";
+import { MAX_ELEMENTS } from "./walk.js";
 
 const BATCH_BYTES = 8500;
 const MAX_OPEN_LISTINGS = 4;

@@ -6,11 +6,12 @@ import { allRoots, elementAt, focusedElement, isElement, isVisible, matches, par
 import { hold } from "./handles.js";
 import { type Identity, identityById, identityOf, isReused } from "./identity.js";
 import { briefly, nameOfNode, standaloneLine } from "./lines.js";
+import { type TreeNode, wordsOf } from "./node.js";
 import { currentTree, freshenTree, nodeAround, nodeFor } from "./observation.js";
 import type { Held, Line, Matches, Point, Purpose, Rank } from "./protocol.js";
 import { Refusal } from "./refusal.js";
 import { fits, rowsOf } from "./rows.js";
-import { looseNode, type TreeNode, wordsOf } from "./tree.js";
+import { looseNode } from "./tree.js";
 
 const MAX_CANDIDATES = 10;
 

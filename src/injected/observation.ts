@@ -8,9 +8,10 @@ import { disarm } from "./guard.js";
 import { askHook } from "./hook-channel.js";
 import { markNamesSeen } from "./identity.js";
 import { briefly, lineOf } from "./lines.js";
+import type { TreeNode } from "./node.js";
 import type { Observation, ProbeNeeded } from "./protocol.js";
 import { forgetRows } from "./rows.js";
-import { buildTree, looseNode, type Tree, type TreeNode } from "./tree.js";
+import { buildTree, looseNode, type Tree } from "./tree.js";
 
 /** A walk this short is simply repeated. It also catches what no observer reports, such as a value set by script. */
 const CHEAP_WALK_MS = 8;

@@ -3,8 +3,9 @@ import { excerpt } from "../core/text.js";
 import { DIALOG_ROLES, LANDMARK_ROLES } from "./aria.js";
 import { intersection, isElement, isVisible, rectOfText, viewportRect } from "./dom.js";
 import { isFolded, lineOf, linesOf, listedChildren, sizeOf } from "./lines.js";
+import { descendants, type TreeNode } from "./node.js";
 import type { Entry, Line } from "./protocol.js";
-import { descendants, type Tree, type TreeNode } from "./tree.js";
+import type { Tree } from "./tree.js";
 
 const VIEW_BYTES = 5200;
 const OUTLINE_BYTES = 2000;

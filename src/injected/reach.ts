@@ -16,11 +16,11 @@ import {
 } from "./dom.js";
 import { arm } from "./guard.js";
 import { briefly, lineOf } from "./lines.js";
+import { descendants, type TreeNode, wordsOf } from "./node.js";
 import { walk } from "./observation.js";
 import { openDialogs } from "./overview.js";
 import type { Entry, Point } from "./protocol.js";
 import { Refusal } from "./refusal.js";
-import { descendants, type TreeNode, wordsOf } from "./tree.js";
 import { nextFrame } from "./waits.js";
 import { labelsOf } from "./world.js";
 

@@ -6,9 +6,6 @@ import { descendants, MAX_NAME, newNode, type TreeNode } from "./node.js";
 import { MAX_ELEMENTS, OPAQUE_TAGS, Walk } from "./walk.js";
 import { forgetLabels } from "./world.js";
 
-export { descendants, MAX_NAME, type TreeNode, wordsOf } from "./node.js";
-export { MAX_ELEMENTS } from "./walk.js";
-
 export interface Tree {
   root: TreeNode;
   nodes: Map<Node, TreeNode>;

@@ -114,22 +114,7 @@ export class Action {
       evidence.news.some((item) => item.kind === kind && item.at >= this.start.at);
     const chooser = page.fileChooser !== undefined && page.fileChooser !== this.#chooser;
     const showsPage = replaced || isNewPlace(this.#from, page.url) || this.isNavigation;
-    const requests = page.network.causedSince(this.start.at);
-    // What follows an answer, from a server or to a dialog, cannot be traced, and is taken to be the action's.
-    const untraceable = requests.length > 0 || this.counts.ambient;
-    const caused = sightings.filter(({ first, ambient }) => first || !ambient || untraceable);
-    const changes = showsPage ? [] : await changedLines(visit, caused);
-    if (!showsPage)
-      visit.since.push(
-        ...(await changedLines(
-          visit,
-          sightings.filter((sighting) => !caused.includes(sighting)),
-          MAX_SINCE_LINES,
-        )),
-      );
-    const focus = showsPage
-      ? []
-      : focusLines(page, sightings).filter((focused) => refIn(focused) !== refIn(this.subject));
+    const { changes = [], focus = [] } = showsPage ? {} : await this.#difference(sightings);
 
     const effects: [Effect, boolean][] = [
       ["dialog", chooser],
@@ -154,6 +139,21 @@ export class Action {
       ...(!showsPage && !changes.some((line) => /^[+~]/.test(line)) ? ((await this.otherwise?.()) ?? []) : []),
     ];
     return showsPage && !page.navigation.unreachable ? { lines, body: await snapshotLines(visit) } : { lines };
+  }
+
+  /** The lines that the action changed, and where it put the focus. What the page did by itself goes under `since`. */
+  async #difference(sightings: readonly Sighting[]): Promise<{ changes: string[]; focus: string[] }> {
+    const { visit } = this;
+    // What follows an answer, from a server or to a dialog, cannot be traced, and is taken to be the action's.
+    const untraceable = visit.page.network.causedSince(this.start.at).length > 0 || this.counts.ambient;
+    const ambient = sightings.filter((sighting) => sighting.ambient && !sighting.first && !untraceable);
+    const changes = await changedLines(
+      visit,
+      sightings.filter((sighting) => !ambient.includes(sighting)),
+    );
+    visit.since.push(...(await changedLines(visit, ambient, MAX_SINCE_LINES)));
+    const focus = focusLines(visit.page, sightings).filter((focused) => refIn(focused) !== refIn(this.subject));
+    return { changes, focus };
   }
 
   #changedOtherwise(sightings: readonly Sighting[], focus: readonly string[]): boolean {

@@ -1,5 +1,5 @@
 // The engine's lines as text: with refs, escaped, and with each frame's content in its place.
-import { quote, tail } from "../core/text.js";
+import { clip, quote, tail } from "../core/text.js";
 import type { Batch, Entry, Line, Mark } from "../injected/protocol.js";
 import { DocumentGone, EngineRefusal, type PageDocument } from "./document.js";
 import type { Page } from "./page.js";
@@ -15,12 +15,7 @@ function head(page: Page, document: PageDocument, line: Line, withStates: boolea
 /** How a sentence names an element. */
 export function mention(page: Page, document: PageDocument, line: Line): string {
   const name = line.name ?? (line.role === "textbox" ? undefined : line.value);
-  return head(
-    page,
-    document,
-    { ...line, ...(name && { name: name.length > 80 ? `${name.slice(0, 80)}…` : name }) },
-    false,
-  );
+  return head(page, document, { ...line, ...(name && { name: clip(name, 80) }) }, false);
 }
 
 export interface Placement {
