@@ -38,7 +38,7 @@ export class Browser {
         flatten: true,
         filter: [{ type: "page" }],
       }),
-      openGate(session, (frameId) => browser.#pageOfFrame(frameId) !== undefined),
+      openGate(session, (frameId) => browser.#pageOfFrame(frameId)),
       watchDownloads(session, downloads, (frameId) => browser.#openers.get(frameId) ?? browser.#pageOfFrame(frameId)),
     ]);
     return browser;

@@ -80,7 +80,8 @@ export function addDaemonCommands(program: Command): void {
       const home = new Home();
       const link = await connectOrStart(home);
       try {
-        await link.request("launch", { profile: command.optsWithGlobals<AgentOptions>().profile ?? "default" });
+        const { profile = "default" } = command.optsWithGlobals<AgentOptions>();
+        await link.request("launch", { profile, ownerKey: process.env.TABWARDEN_OWNER_KEY || undefined });
         printStatus(command, home, await link.request("status", null));
       } finally {
         link.close();

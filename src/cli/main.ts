@@ -4,6 +4,7 @@ import { VERSION } from "../core/version.js";
 import { readManifest } from "../wire/manifest.js";
 import { identityOf, withAgentOptions } from "./agent-options.js";
 import { addDaemonCommands } from "./daemon-commands.js";
+import { addOwnerCommands } from "./owner-commands.js";
 import { addCallCommand, addShortForm } from "./tool-commands.js";
 
 const WRONG_USE = 2;
@@ -26,6 +27,7 @@ program
   });
 addCallCommand(program);
 addDaemonCommands(program);
+addOwnerCommands(program);
 program
   .command("doctor")
   .description("check the set-up, and say how to mend what is wrong")

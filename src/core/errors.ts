@@ -24,7 +24,11 @@ export type ErrorCode =
   | "unresponsive"
   | "timeout"
   | "tab_leased"
-  | "queue_full";
+  | "queue_full"
+  | "inventory_unknown"
+  | "repeated"
+  | "denied"
+  | "paused";
 
 /** A failure that its reader can act on: the message says what was and was not done, and the next step. */
 export class Failure extends Error {

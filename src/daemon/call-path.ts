@@ -1,36 +1,34 @@
-// The one path of every call, from every door: parse → lease → decide → act and observe → redact → audit.
+// The one path of every call, from every door: parse → lease → decide → ask the owner → act, observe → redact → audit.
 import { Deadline, ignore } from "../core/deadline.js";
 import type { Visit } from "../page/visit.js";
 import { originOf } from "../policy/urls.js";
-import type { AuditLog } from "../store/audit.js";
-import type { LiveConfig } from "../store/config.js";
+import { toolNamed } from "../tools/catalog.js";
+import type { StepResult, Tool, ToolReport } from "../tools/define.js";
 import type { CallResult } from "../wire/messages.js";
-import { type Call, type Envelope, envelopeOf, jobOf, joinKey, parseCall, refsOf } from "./call.js";
+import { type Call, type Envelope, envelopeOf, jobOf, joinKey, parseCall, parseStep } from "./call.js";
 import { onTab } from "./on-tab.js";
-import { checkProfile } from "./profile-names.js";
+import type { Parts } from "./parts.js";
+import { decide } from "./policy/decide.js";
 import type { Wait } from "./requests.js";
-import { failure, isCrash, nextPage, outcomeOf, success } from "./results.js";
-import { admit, type Tab } from "./tab.js";
-import { noTab, type TabRegister } from "./tab-register.js";
-import type { Caller, Tasks } from "./tasks.js";
+import { failure, isCrash, nextPage, outcomeOf, success, toFailure } from "./results.js";
+import { lease, tabMeant } from "./tabs/lease.js";
+import type { Caller } from "./tasks.js";
 import { toolContext } from "./tool-context.js";
 
+/** Takes a tool's report while the call still has its tab's turn. */
+type Finish<T> = (report: ToolReport) => T | Promise<T>;
+
 export class CallPath {
-  constructor(
-    readonly tasks: Tasks,
-    readonly tabs: TabRegister,
-    readonly config: LiveConfig,
-    readonly auditLog: AuditLog,
-  ) {}
+  constructor(readonly parts: Parts) {}
 
   /** `cancelled` is aborted if the client withdraws the call before it is answered. */
   async call(caller: Caller, name: string, raw: unknown, cancelled: Deadline): Promise<CallResult> {
-    const envelope = envelopeOf(caller, this.tasks, name, raw);
+    const envelope = envelopeOf(caller, this.parts.tasks, name, raw);
     try {
-      const wait = { budgetMs: this.config.get().wait_budget, cancelled };
+      const wait = { budgetMs: this.parts.config.get().wait_budget, cancelled };
       const call = parseCall(envelope, raw);
       const earlier = this.#resume(call, wait);
-      if (earlier) return this.#audit(call, await earlier);
+      if (earlier) return this.#audited(call, await earlier);
 
       const deadline = new Deadline(cancelled);
       const result = this.#run(call, deadline);
@@ -38,7 +36,25 @@ export class CallPath {
       if (call.intent.need === "nothing") return await result;
       return await call.task.requests.answer(jobOf(call, deadline, result), wait);
     } catch (error) {
-      return this.#audit(envelope, await failure(envelope, error));
+      return this.#audited(envelope, await failure(envelope, error));
+    }
+  }
+
+  /** One step of a call that has several. It is leased, decided and audited as any call is. */
+  async step(parent: Call, within: Deadline, tool: Tool | Tool["name"], input: object): Promise<StepResult> {
+    within.throwIfAborted();
+    const call = parseStep(parent, typeof tool === "string" ? toolNamed(tool) : tool, input);
+    const deadline = new Deadline(within);
+    try {
+      const report = await this.#attempt(call, deadline, (given) => given);
+      this.#audit(call, "ok");
+      return { report, tab: call.tab?.id, heading: call.tab?.heading, since: call.since };
+    } catch (error) {
+      const failed = toFailure(error);
+      this.#audit(call, failed.code);
+      throw failed;
+    } finally {
+      deadline.dispose();
     }
   }
 
@@ -48,7 +64,7 @@ export class CallPath {
     const { cursor, request } = call.intent;
     if (cursor) return nextPage(call, cursor);
     if (request) return request.cancel ? requests.cancel(request.id) : requests.collect(request.id, wait);
-    const same = requests.joinable(joinKey(call, this.#tabMeant(call)));
+    const same = requests.joinable(joinKey(call, tabMeant(call, this.parts)));
     return same ? requests.collect(same, wait) : undefined;
   }
 
@@ -57,78 +73,54 @@ export class CallPath {
     const unlink =
       call.intent.need === "nothing" ? undefined : call.task.life.onAbort((reason) => deadline.abort(reason));
     try {
-      return this.#audit(call, await this.#attempt(call, deadline));
+      return this.#audited(call, await this.#attempt(call, deadline, (report) => success(call, report)));
     } catch (error) {
-      return this.#audit(call, await failure(call, error));
+      return this.#audited(call, await failure(call, error));
     } finally {
       unlink?.();
       deadline.dispose();
     }
   }
 
-  async #attempt(call: Call, deadline: Deadline, retries = 2): Promise<CallResult> {
-    const takeTab = this.#lease(call);
-    this.#decide(call);
-    const tab = takeTab();
+  async #attempt<T>(call: Call, deadline: Deadline, finish: Finish<T>, retries = 2): Promise<T> {
+    const { parts } = this;
+    const takeTab = lease(call, parts);
+    await decide(call, parts, deadline);
+    const tab = await takeTab(deadline);
     call.tab = tab;
-    const act = async (visit?: Visit): Promise<CallResult> => {
+    const act = async (visit?: Visit): Promise<T> => {
       call.begun = true;
-      return success(call, await call.tool.run(call.input, toolContext(call, this, visit)));
+      return finish(await call.tool.run(call.input, toolContext(call, parts, deadline, visit)));
     };
     if (!tab) return act();
     try {
       return await onTab(call, tab, deadline, (visit) => deadline.race(act(visit)));
     } catch (error) {
       // A tab whose page never opened is of no use to anyone.
-      if (!tab.page && !tab.lane.busy) await this.tabs.close(call.task, tab.id).catch(ignore);
+      if (!tab.page && !tab.lane.busy) await parts.tabs.close(call.task, tab.id).catch(ignore);
       // News of a crash can arrive just after a call that came for a new page, and has yet to do anything.
       const opensPage = call.intent.url !== undefined || call.intent.need === "new tab";
-      if (opensPage && !call.begun && isCrash(error) && retries > 0) return this.#attempt(call, deadline, retries - 1);
+      if (opensPage && !call.begun && isCrash(error) && retries > 0)
+        return this.#attempt(call, deadline, finish, retries - 1);
       throw error;
     }
   }
 
-  #tabMeant({ task, caller, input, intent }: Call): string | undefined {
-    if (intent.need === "nothing" || intent.need === "new tab") return undefined;
-    return this.tabs.identify(task, caller.profile, { tab: input.tab, index: intent.tabIndex, refs: refsOf(intent) });
+  #audited(call: Envelope, result: CallResult): CallResult {
+    this.#audit(call, outcomeOf(result));
+    return result;
   }
 
-  /** Finds the call's tab. One that has to be opened is opened only by the returned function, once the call is allowed. */
-  #lease(call: Call): () => Tab | undefined {
-    const { task, caller, intent, effect } = call;
-    const { need, targets = [], profile = caller.profile } = intent;
-    if (need === "nothing") return () => undefined;
-    const id = this.#tabMeant(call);
-    if (id !== undefined) {
-      if (intent.url) return () => this.tabs.reopen(task, id);
-      const tab = this.tabs.held(task, id, refsOf(intent).length > 0);
-      return () => tab;
-    }
-    if (need === "dialog" || targets.some(Boolean) || (need === "records" && effect === "manage")) throw noTab();
-    checkProfile(profile, this.config.lastGood);
-    return () => {
-      const tab = this.tabs.open(task, profile);
-      this.tabs.select(tab, caller.profile);
-      return tab;
-    };
-  }
-
-  #decide({ caller: { files }, intent: { url, reads = [], writes } }: Call): void {
-    if (url !== undefined) admit(url, "Nothing was done. To see a local file, serve it over http.");
-    for (const path of reads) files.readable(path);
-    if (writes !== undefined) files.writable(writes);
-  }
-
-  #audit({ task, name, tab, url, element }: Envelope, result: CallResult): CallResult {
-    this.auditLog.append({
+  #audit({ task, name, tab, url, element, authorities }: Envelope, outcome: string): void {
+    this.parts.audit.append({
       agent: task.agent,
       task: task.id,
       tool: name,
       tab: tab?.id,
       origin: originOf(url ?? tab?.url ?? ""),
       element: element && task.redactor.apply(element),
-      outcome: outcomeOf(result),
+      authority: [...authorities].join(", ") || undefined,
+      outcome,
     });
-    return result;
   }
 }

@@ -5,8 +5,9 @@ import { toolNamed } from "../tools/catalog.js";
 import type { EffectClass, Intent, Need, Tool } from "../tools/define.js";
 import { parseInput } from "../tools/parse.js";
 import type { CallResult } from "../wire/messages.js";
+import type { Hold } from "./holds.js";
 import type { Job } from "./requests.js";
-import type { Tab } from "./tab.js";
+import type { Tab } from "./tabs/tab.js";
 import type { Caller, Task, Tasks } from "./tasks.js";
 
 /** What is known of a call from the start, even of one that does not parse. */
@@ -21,9 +22,13 @@ export interface Envelope {
   url?: string | undefined;
   /** What happened in its tab since that tab's last result. */
   since: readonly string[];
+  /** What allowed it, where something had to: a rule, a grant or an approval. */
+  readonly authorities: Set<string>;
 }
 
 export interface Call extends Envelope {
+  /** The call that the agent made: this one, or the one that this is a step of. */
+  readonly root: Call;
   readonly tool: Tool;
   readonly input: Parameters<Tool["run"]>[0];
   readonly effect: EffectClass;
@@ -41,15 +46,31 @@ function textField(raw: unknown, key: string, length: number): string | undefine
 export function envelopeOf(caller: Caller, tasks: Tasks, name: string, raw: unknown): Envelope {
   const subagent = textField(raw, "agent", 64);
   const element = textField(raw, "element", 200);
-  return { caller, task: tasks.of(caller, subagent), subagent, name: clip(name, 60), element, since: [] };
+  return {
+    caller,
+    task: tasks.of(caller, subagent),
+    subagent,
+    name: clip(name, 60),
+    element,
+    since: [],
+    authorities: new Set(),
+  };
 }
 
-export function parseCall(envelope: Envelope, raw: unknown): Call {
-  const tool = toolNamed(envelope.name);
+function callOf(envelope: Envelope, tool: Tool, raw: unknown, root?: Call): Call {
   const input = parseInput(tool, raw);
   const effect = typeof tool.effect === "function" ? tool.effect(input) : tool.effect;
   const intent = { need: "page" as const, ...tool.intent?.(input) };
-  return Object.assign(envelope, { tool, input, effect, intent, url: intent.url });
+  return Object.assign(envelope, { tool, input, effect, intent, url: intent.url, root: root ?? (envelope as Call) });
+}
+
+export function parseCall(envelope: Envelope, raw: unknown): Call {
+  return callOf(envelope, toolNamed(envelope.name), raw);
+}
+
+export function parseStep({ caller, task, subagent, root }: Call, tool: Tool, raw: unknown): Call {
+  const envelope = { caller, task, subagent, name: tool.name, element: undefined };
+  return callOf({ ...envelope, since: [], authorities: new Set() }, tool, raw, root);
 }
 
 export function refsOf({ targets = [] }: Intent): number[] {
@@ -63,12 +84,14 @@ export function joinKey({ tool, input }: Call, tab: string | undefined): string 
 
 export function jobOf(call: Call, deadline: Deadline, result: Promise<CallResult>): Job {
   const isLoading = (): boolean => call.tab?.page?.navigation.destination !== undefined;
+  const holds = (): Hold[] => call.task.holds.on(call);
   return {
     deadline,
     result,
     // Opening a tab is never the same twice.
     key: () => (call.intent.need === "new tab" ? undefined : joinKey(call, call.tab?.id)),
-    navigatesIn: () => (call.effect === "navigate" || isLoading() ? call.tab?.id : undefined),
+    holds,
+    navigatesIn: () => (call.effect === "navigate" || isLoading() || holds().length > 0 ? call.tab?.id : undefined),
     isSuperseded: () => Boolean(call.begun && isLoading() && call.tab?.waitingDepartures),
   };
 }

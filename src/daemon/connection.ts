@@ -7,6 +7,7 @@ import { VERSION } from "../core/version.js";
 import { findProject } from "../store/project.js";
 import { ProjectFiles } from "../store/project-files.js";
 import { MAX_MESSAGE_BYTES, type Methods, PROTOCOL, type Request, type Response } from "../wire/messages.js";
+import { runCommand } from "./commands/table.js";
 import type { Daemon } from "./daemon.js";
 import type { Caller } from "./tasks.js";
 
@@ -32,7 +33,7 @@ export class ClientConnection {
       // Nobody is left to read their results, and they would hold their tabs.
       for (const call of this.#open.values())
         call.abort(new Failure("timeout", "the client went away during this call."));
-      if (this.#caller) daemon.tasks.disconnected(this.#caller);
+      if (this.#caller) daemon.parts.tasks.disconnected(this.#caller);
     });
   }
 
@@ -62,7 +63,9 @@ export class ClientConnection {
       case "ping":
         return null;
       case "launch":
-        return this.daemon.launch(params.profile);
+        return this.daemon.launch(params.profile, params.ownerKey);
+      case "command":
+        return runCommand(this.daemon.parts, params);
       case "status":
         return this.daemon.status();
       case "stop":
@@ -85,7 +88,7 @@ export class ClientConnection {
       );
     }
     const { agent, profile, cwd, project, lasting } = identity;
-    const { home, tasks } = this.daemon;
+    const { home, tasks } = this.daemon.parts;
     this.#caller ??= { agent, profile, lasting, files: new ProjectFiles(findProject(cwd, project, home), home) };
     tasks.connected(this.#caller);
     return { version: VERSION };
@@ -103,7 +106,7 @@ export class ClientConnection {
     const cancelled = new Deadline();
     this.#open.set(id, cancelled);
     try {
-      return await this.daemon.calls.call(this.#caller, String(tool), input, cancelled);
+      return await this.daemon.parts.calls.call(this.#caller, String(tool), input, cancelled);
     } finally {
       this.#open.delete(id);
     }

@@ -1,59 +1,36 @@
-import { Profiles } from "../browser/profiles.js";
+import { existsSync } from "node:fs";
 import { VERSION } from "../core/version.js";
 import { withoutPrivateParts } from "../policy/urls.js";
-import { AuditLog } from "../store/audit.js";
-import { LiveConfig } from "../store/config.js";
-import { Counters } from "../store/counters.js";
 import type { Home } from "../store/home.js";
-import { openTabsFile } from "../store/open-tabs.js";
-import { moveInto } from "../store/project-files.js";
 import type { DaemonStatus } from "../wire/messages.js";
-import { CallPath } from "./call-path.js";
+import { Parts } from "./parts.js";
 import { checkProfile } from "./profile-names.js";
-import { TabRegister } from "./tab-register.js";
-import { Tasks } from "./tasks.js";
 
-/** The composition root: one home's parts, wired together. */
+/** One home's daemon: its start, its status and its end. */
 export class Daemon {
-  readonly tasks: Tasks;
-  readonly calls: CallPath;
+  readonly parts: Parts;
   stopping = false;
-  readonly #config: LiveConfig;
-  readonly #counters: Counters;
-  readonly #profiles: Profiles;
-  readonly #tabs: TabRegister;
 
   constructor(
-    readonly home: Home,
+    home: Home,
     readonly exit: () => void,
   ) {
-    this.#config = new LiveConfig(home);
-    this.#counters = new Counters(home);
-    this.#profiles = new Profiles({
-      folderOf: (profile) => home.profile(profile),
-      launchSettings: () => this.#config.get().browser,
-      keepUnclaimedDownload: (path, name) => moveInto(home.folder("downloads"), name, path),
-    });
-    this.#tabs = new TabRegister(this.#profiles, this.#counters, this.#config, openTabsFile(home));
-    this.tasks = new Tasks({
-      nextRequestId: () => `r${this.#counters.next("request")}`,
-      graceMs: () => this.#config.lastGood.task_grace,
-      started: (task) => this.#tabs.inherit(task),
-      ended: (task) => this.#tabs.closeAll(task),
-    });
-    this.calls = new CallPath(this.tasks, this.#tabs, this.#config, new AuditLog(home));
+    this.parts = new Parts(home);
   }
 
-  async launch(profile: string): Promise<void> {
-    checkProfile(profile, this.#config.get());
-    await this.#profiles.browser(profile);
+  /** Only a home that holds no logins yet takes its key from whoever starts it. */
+  async launch(profile: string, key: string | undefined): Promise<void> {
+    const { home, config, ownerKey, profiles } = this.parts;
+    checkProfile(profile, config.get());
+    if (key && !ownerKey.isSet && !existsSync(home.folder("profiles"))) await ownerKey.set(key);
+    await profiles.browser(profile);
   }
 
   status(): DaemonStatus {
     return {
       pid: process.pid,
       version: VERSION,
-      browsers: this.#profiles.running().map(
+      browsers: this.parts.profiles.running().map(
         ([
           profile,
           {
@@ -61,7 +38,7 @@ export class Daemon {
           },
         ]) => ({ profile, pid, product, mode }),
       ),
-      tabs: this.#tabs.all().map(({ id, task, profile, url }) => ({
+      tabs: this.parts.tabs.all().map(({ id, task, profile, url }) => ({
         id,
         agent: task.agent,
         project: task.project,
@@ -75,7 +52,11 @@ export class Daemon {
     if (this.stopping) return;
     this.stopping = true;
     // Each step runs though another fails, as all that write do once the home has been deleted.
-    for (const step of [() => this.#tabs.shutDown(), () => this.#profiles.stop(), () => this.#counters.close()]) {
+    for (const step of [
+      () => this.parts.tabs.shutDown(),
+      () => this.parts.profiles.stop(),
+      () => this.parts.counters.close(),
+    ]) {
       await Promise.resolve().then(step).catch(console.error);
     }
     this.exit();

@@ -6,10 +6,11 @@ import { prepareToLeave } from "../page/navigate.js";
 import type { Page } from "../page/page.js";
 import { dialogLine, Visit } from "../page/visit.js";
 import type { Call } from "./call.js";
-import type { Tab } from "./tab.js";
+import type { Tab } from "./tabs/tab.js";
 
 /** How long a call may run once it has its turn, `pending` or not. */
 const RUN_LIMIT_MS = 120_000;
+const TICK_MS = 1000;
 
 async function pageFor({ intent: { need } }: Call, tab: Tab, deadline: Deadline): Promise<Page> {
   const page = await tab.open(deadline);
@@ -23,16 +24,25 @@ async function gather({ intent: { need }, effect }: Call, visit: Visit): Promise
   if (need === "records" && visit.page.dialog) visit.since.push(dialogLine(visit.page.dialog));
 }
 
+/** Time spent waiting for the owner does not count. Returns the function that stops the clock. */
+function limitRun(call: Call, deadline: Deadline): () => void {
+  const limitMs = RUN_LIMIT_MS + (call.intent.extraMs ?? 0);
+  let ranMs = 0;
+  const clock = setInterval(() => {
+    if (call.task.holds.on(call).length === 0) ranMs += TICK_MS;
+    if (ranMs < limitMs) return;
+    const next = "Input already sent may have taken effect. Check with browser_snapshot, or load another page.";
+    deadline.abort(
+      new Failure("timeout", `gave up after ${limitMs / 1000} s of waiting for ${deadline.waitingFor}. ${next}`),
+    );
+  }, TICK_MS);
+  return () => clearInterval(clock);
+}
+
 export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit: Visit) => Promise<T>): Promise<T> {
-  const { need, extraMs = 0 } = call.intent;
+  const { need } = call.intent;
 
   async function visitPage(): Promise<T> {
-    const limitMs = RUN_LIMIT_MS + extraMs;
-    const next = "Input already sent may have taken effect. Check with browser_snapshot, or load another page.";
-    deadline.abortAfter(
-      limitMs,
-      () => new Failure("timeout", `gave up after ${limitMs / 1000} s of waiting for ${deadline.waitingFor}. ${next}`),
-    );
     deadline.describeWait(() => "the browser to open the tab");
     const visit = new Visit(await pageFor(call, tab, deadline), deadline);
     call.since = visit.since;
@@ -49,8 +59,19 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
     }
   }
 
+  async function takeTurn(): Promise<T> {
+    const stopClock = limitRun(call, deadline);
+    tab.call ??= call;
+    try {
+      return await visitPage();
+    } finally {
+      stopClock();
+      if (tab.call === call) tab.call = undefined;
+    }
+  }
+
   const unlink = tab.lease.onAbort((reason) => deadline.abort(reason));
-  if (need === "dialog") return visitPage().finally(unlink);
+  if (need === "dialog") return takeTurn().finally(unlink);
   if (need === "departure") {
     call.task.requests.withdrawNavigations(tab.id);
     tab.waitingDepartures++;
@@ -60,5 +81,5 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
       .then(() => tab.waitingDepartures--);
   }
   deadline.describeWait(() => `earlier calls on ${tab.id}`);
-  return tab.lane.run(deadline, visitPage).finally(unlink);
+  return tab.lane.run(deadline, takeTurn).finally(unlink);
 }

@@ -1,17 +1,19 @@
 // Calls that outlast `wait_budget`: each goes on by itself, and its result waits to be collected.
 import { setBounded } from "../core/bounded.js";
-import { type Deadline, LATE, within } from "../core/deadline.js";
+import { type Deadline, LATE, type Signal, within } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { clip, quote } from "../core/text.js";
 import type { Redactor } from "../policy/redact.js";
 import type { CallResult } from "../wire/messages.js";
+import type { Hold } from "./holds.js";
 
 export interface Job {
   readonly deadline: Deadline;
   readonly result: Promise<CallResult>;
   /** The same call, sent again, joins this one. */
   key(): string | undefined;
-  /** The tab in which it waits for a page to load, if it does. */
+  holds(): Hold[];
+  /** The tab in which it waits for a page to load, or for the owner, if it does. */
   navigatesIn(): string | undefined;
   /** A newer navigation waits for its tab. */
   isSuperseded(): boolean;
@@ -33,37 +35,54 @@ function withdraw(job: Job, why: string): void {
 
 /** One task's pending calls. */
 export class Requests {
+  /** A call that is held several times is known by each of those ids. */
   readonly #pending = new Map<string, Job>();
+  /** The urgent holds that each call has already answered `pending` for. */
+  readonly #told = new WeakMap<Job, Set<Hold>>();
 
   constructor(
     readonly nextId: () => string,
     readonly redactor: Redactor,
+    readonly holdsChanged: Signal,
   ) {}
 
   joinable(key: string): string | undefined {
-    return [...this.#pending].find(([, job]) => !job.deadline.aborted && job.key() === key)?.[0];
+    return [...this.#pending].findLast(([, job]) => !job.deadline.aborted && job.key() === key)?.[0];
   }
 
-  /** The job's result, or `pending` if it has none within the budget. */
+  /** The job's result, or `pending` if it has none within the budget, or comes to wait for something urgent. */
   async answer(job: Job, { budgetMs, cancelled }: Wait, known?: string): Promise<CallResult> {
-    const result = await within(job.result, budgetMs);
-    if (result !== LATE) {
+    let result: CallResult | undefined;
+    void job.result.then((given) => {
+      result = given;
+      this.holdsChanged.notify();
+    });
+    const isNews = (hold: Hold): boolean => hold.isUrgent() && !this.#told.get(job)?.has(hold);
+    await this.holdsChanged.until(() => result !== undefined || job.holds().some(isNews), budgetMs);
+    if (result) {
       // A result that nobody reads has not been collected.
-      if (known && !cancelled.aborted) this.#pending.delete(known);
+      if (!cancelled.aborted) this.#forget(job);
       return result;
     }
     if (job.isSuperseded()) {
       withdraw(job, "by a new navigation");
-      if (known) this.#pending.delete(known);
+      this.#forget(job);
       return job.result;
     }
-    const id = known ?? this.nextId();
-    if (!known) setBounded(this.#pending, id, job, MAX_KEPT);
+    const holds = job.holds();
+    const hold = holds.find(isNews) ?? holds[0];
+    if (hold?.isUrgent()) this.#told.set(job, (this.#told.get(job) ?? new Set<Hold>()).add(hold));
+    const id = hold && (this.#pending.get(hold.id) ?? job) === job ? hold.id : (known ?? this.nextId());
+    setBounded(this.#pending, id, job, MAX_KEPT);
     const next = `It goes on by itself: get its result with browser_wait_for {"id":"${id}"}, or add "cancel":true to withdraw it.`;
     return {
       status: "pending",
-      text: `pending ${id}: waiting for ${this.redactor.apply(job.deadline.waitingFor)}. ${next}`,
+      text: `pending ${id}: waiting for ${this.redactor.apply(hold?.text() ?? job.deadline.waitingFor)}. ${next}`,
     };
+  }
+
+  #forget(job: Job): void {
+    for (const [id, other] of this.#pending) if (other === job) this.#pending.delete(id);
   }
 
   collect(id: string, wait: Wait): Promise<CallResult> {
@@ -73,7 +92,7 @@ export class Requests {
   /** A call that has already finished gives its result instead. */
   async cancel(id: string): Promise<CallResult> {
     const job = this.#job(id);
-    this.#pending.delete(id);
+    this.#forget(job);
     const result = await within(job.result, 0);
     if (result !== LATE) return result;
     withdraw(job, "at your request");

@@ -58,7 +58,7 @@ export function isCrash(error: unknown): boolean {
   return error instanceof SessionClosed || (error instanceof Failure && error.code === "crash");
 }
 
-function toFailure(error: unknown): Failure {
+export function toFailure(error: unknown): Failure {
   if (error instanceof Failure) return error;
   if (error instanceof EngineRefusal)
     return new Failure(error.refused.code, `${error.message}. Take a new browser_snapshot and go on from it.`);

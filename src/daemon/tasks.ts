@@ -2,9 +2,11 @@ import { randomBytes } from "node:crypto";
 import { pushBounded } from "../core/bounded.js";
 import { Deadline } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
+import type { Grant } from "../owner/grants.js";
 import { Redactor } from "../policy/redact.js";
 import type { ProjectFiles } from "../store/project-files.js";
 import { Pager } from "../tools/pager.js";
+import { Holds } from "./holds.js";
 import { Requests } from "./requests.js";
 
 /** One connection's agent, as its greeting named it. */
@@ -25,6 +27,9 @@ export class Task {
   readonly redactor = new Redactor();
   readonly pager = new Pager();
   readonly requests: Requests;
+  readonly holds = new Holds();
+  /** What the owner has approved for this task. */
+  readonly grants: Grant[] = [];
   readonly callers = new Set<Caller>();
   lasting = false;
   graceTimer: NodeJS.Timeout | undefined;
@@ -35,7 +40,7 @@ export class Task {
     readonly files: ProjectFiles,
     nextRequestId: () => string,
   ) {
-    this.requests = new Requests(nextRequestId, this.redactor);
+    this.requests = new Requests(nextRequestId, this.redactor, this.holds.changed);
   }
 
   get project(): string {

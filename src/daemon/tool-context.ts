@@ -1,16 +1,17 @@
+import type { Deadline } from "../core/deadline.js";
 import type { Visit } from "../page/visit.js";
 import type { ToolContext } from "../tools/define.js";
 import type { Call } from "./call.js";
-import { noTab, type TabRegister } from "./tab-register.js";
-import type { Tasks } from "./tasks.js";
+import type { Parts } from "./parts.js";
+import { noTab } from "./tabs/register.js";
 
 /** All that a tool can reach: its own task's share of the daemon. */
-export function toolContext(
-  { task, caller, tab, name }: Call,
-  { tabs, tasks }: { tabs: TabRegister; tasks: Tasks },
-  visit: Visit | undefined,
-): ToolContext {
+export function toolContext(call: Call, parts: Parts, deadline: Deadline, visit: Visit | undefined): ToolContext {
+  const { task, caller, tab, name } = call;
+  const { tabs, tasks, calls } = parts;
   return {
+    deadline,
+    step: (tool, input) => calls.step(call, deadline, tool, input),
     get visit(): Visit {
       if (!visit) throw new Error(`${name} did not ask for a tab`);
       return visit;

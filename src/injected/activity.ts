@@ -165,6 +165,7 @@ export interface Rest {
 export async function becomeQuiet(limitMs: number, afterFrame: boolean): Promise<Rest> {
   const end = performance.now() + limitMs;
   let quiet = false;
+  let animated = false;
   framed &&= !afterFrame;
   do {
     await nextTask();
@@ -182,7 +183,11 @@ export async function becomeQuiet(limitMs: number, afterFrame: boolean): Promise
     } else if (
       [...stirredRoots, ...(afterFrame ? [document] : [])].some((root) => root.getAnimations?.().some(isAwaited))
     ) {
+      animated = true;
       framed = false;
+    } else if (animated) {
+      // An animation counts as finished by the clock, and its end event comes only with the next frame.
+      animated = framed = false;
     } else {
       quiet = true;
       lastQuietAt = performance.now();

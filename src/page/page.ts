@@ -20,6 +20,8 @@ export interface PageHost {
   notePassword(value: string, typed: boolean): void;
   /** Throws unless the page at this address may be read and acted on. */
   admit(url: string): void;
+  /** Pending while the page is a popup that waits for room; its documents are held until then. */
+  readonly slot: Promise<void> | undefined;
   /** Gives a popup a tab, and returns the tab's id; `undefined` refuses it. */
   adoptPopup(open: (host: PageHost) => Page): string | undefined;
   /** Moves a finished download to where the agent can reach it, and returns its path. */
@@ -66,6 +68,8 @@ export class Page {
   fileChooser: FileChooser | undefined;
   /** It failed to answer in an earlier call. */
   unresponsive = false;
+  /** It is being cleared for its next holder: each document that it asks for is answered with an empty one. */
+  scrubbing = false;
   title = "";
   /** What the page last asked to open in a new window. */
   lastPopupUrl = "";

@@ -12,6 +12,8 @@ export interface AuditEntry {
   origin?: string | undefined;
   /** The agent's own words for its target. */
   element?: string | undefined;
+  /** What allowed it, where something had to. */
+  authority?: string | undefined;
   /** `ok`, or the error's code. */
   outcome: string;
 }

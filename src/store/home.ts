@@ -24,11 +24,13 @@ export class Home {
     if (uid === process.getuid?.() && mode & 0o077 && !(mode & STICKY)) chmodSync(this.path, 0o700);
   }
 
-  file(name: "config.yaml" | "counters.json" | "tabs.json" | "daemon.log" | "daemon.lock"): string {
+  file(name: `${string}.${"yaml" | "json" | "log" | "lock"}`): string {
     return join(this.path, name);
   }
 
-  folder(name: "audit" | "downloads" | "output" | "profiles"): string {
+  folder(
+    name: "audit" | "downloads" | "output" | "profiles" | "projects" | "playbooks" | "providers" | "runs",
+  ): string {
     return join(this.path, name);
   }
 

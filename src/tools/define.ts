@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Deadline } from "../core/deadline.js";
 import { proseLines } from "../core/text.js";
 import type { Report } from "../page/action.js";
 import type { Visit } from "../page/visit.js";
@@ -19,6 +20,8 @@ export type Need =
   | "new tab"
   /** A tab at once, ahead of its other calls. */
   | "dialog"
+  /** No tab of its own: it works through steps, and may take long. */
+  | "steps"
   | "nothing";
 
 /** The calling task's tabs. */
@@ -30,8 +33,21 @@ export interface TabControl {
   endTask(): Promise<string[]>;
 }
 
+export interface StepResult {
+  tab: string | undefined;
+  /** The first line of a result about that tab. */
+  heading: string | undefined;
+  /** What had happened in the tab since its last result. */
+  since: readonly string[];
+  /** Not yet redacted: that happens to the result of the whole call. */
+  report: ToolReport;
+}
+
 export interface ToolContext {
-  /** Present unless the tool needs `nothing`. */
+  readonly deadline: Deadline;
+  /** Sends a call down the call path as a step of this one, and throws its failure. The tool need not be in the catalog. */
+  step(tool: Tool | Tool["name"], input: object): Promise<StepResult>;
+  /** Present unless the tool needs `nothing` or `steps`. */
   readonly visit: Visit;
   readonly files: ProjectFiles;
   readonly tabs: TabControl;

@@ -35,12 +35,36 @@ export interface DaemonStatus {
   tabs: { id: string; agent: string; project: string; profile: string; url: string }[];
 }
 
+/** What shows that a command is the owner's. */
+export interface Proof {
+  key?: string | undefined;
+  /** They said yes at a terminal. That counts only in a home without a key. */
+  confirmed?: boolean;
+}
+
+export interface CommandCall {
+  name: string;
+  input: unknown;
+  identity: Identity;
+  proof?: Proof;
+}
+
+export interface CommandOutcome {
+  json: unknown;
+  lines: string[];
+  /** The exit status, if not 0. */
+  status?: number;
+}
+
+export type CommandReply = CommandOutcome | { needs: "key" | "confirmation" };
+
 export interface Methods {
   hello: { params: { protocol: number; identity: Identity }; result: { version: string } };
   call: { params: { tool: string; input: unknown }; result: CallResult };
   cancel: { params: { id: number }; result: null };
   ping: { params: null; result: null };
-  launch: { params: { profile: string }; result: null };
+  command: { params: CommandCall; result: CommandReply };
+  launch: { params: { profile: string; ownerKey?: string | undefined }; result: null };
   status: { params: null; result: DaemonStatus };
   stop: { params: null; result: null };
 }

@@ -94,6 +94,8 @@ export async function createWorld({ config = "", homeName = "home", env = {} } =
     site: await startSite(),
     env: {
       ...process.env,
+      // Reading extra certificates adds a tenth of a second to each start of Node.
+      NODE_EXTRA_CA_CERTS: "",
       DISPLAY: "",
       WAYLAND_DISPLAY: "",
       SSH_CONNECTION: "test",

@@ -1,34 +1,26 @@
-import type { Browser } from "../browser/browser.js";
-import { Deadline, ignore } from "../core/deadline.js";
-import { Failure } from "../core/errors.js";
-import { clip, quote } from "../core/text.js";
-import type { Page, PageEnd, PageHost } from "../page/page.js";
-import { judgeUrl } from "../policy/urls.js";
+import { Deadline, ignore } from "../../core/deadline.js";
+import { Failure } from "../../core/errors.js";
+import { clip, quote } from "../../core/text.js";
+import type { Page, PageEnd } from "../../page/page.js";
+import type { Call } from "../call.js";
+import type { Parts } from "../parts.js";
+import type { Task } from "../tasks.js";
 import { Lane } from "./lane.js";
-import type { Task } from "./tasks.js";
-
-/** What a tab needs from the register of all tabs. */
-export interface TabKeeper {
-  browser(profile: string): Promise<Browser>;
-  issueRef(tab: Tab): number;
-  adoptPopup(opener: Tab): Tab | undefined;
-  moved(): void;
-  lost(tab: Tab, how: PageEnd): void;
-}
-
-export function admit(url: string, next: string): void {
-  const verdict = judgeUrl(url);
-  if (!verdict.allow) throw new Failure("policy", `${verdict.reason}. ${next}`);
-}
+import { TabHost } from "./page-host.js";
 
 /** A leased tab. It exists from the moment it is granted; its page opens with its first call. */
-export class Tab implements PageHost {
+export class Tab {
   readonly lane = new Lane();
   /** How many navigations wait for their turn. */
   waitingDepartures = 0;
   /** Aborted when its holder closes it, which ends its calls. */
   readonly lease = new Deadline();
+  readonly host: TabHost;
   page: Page | undefined;
+  /** The call that has its turn. */
+  call: Call | undefined;
+  /** Pending while it is a popup for which there is no room yet. */
+  slot: Promise<void> | undefined;
   /** The tab whose page opened this one. */
   opener: string | undefined;
   #opening: Promise<Page> | undefined;
@@ -38,8 +30,10 @@ export class Tab implements PageHost {
     readonly id: string,
     readonly task: Task,
     readonly profile: string,
-    readonly keeper: TabKeeper,
-  ) {}
+    readonly parts: Parts,
+  ) {
+    this.host = new TabHost(this, parts);
+  }
 
   get url(): string {
     return this.page?.url ?? "about:blank";
@@ -88,42 +82,15 @@ export class Tab implements PageHost {
   }
 
   async #openPage(): Promise<Page> {
-    this.page ??= await (await this.keeper.browser(this.profile)).openPage(this);
+    this.page ??= await (await this.parts.profiles.browser(this.profile)).openPage(this.host);
     const { page } = this;
     await page.life.race(page.ready);
     return page;
   }
 
-  issueRef(): number {
-    return this.keeper.issueRef(this);
-  }
-
-  notePassword(value: string, typed: boolean): void {
-    this.task.redactor.add(value, typed);
-  }
-
-  admit(url: string): void {
-    admit(url, "That page was neither read nor acted on; open another with browser_navigate, or close the tab.");
-  }
-
-  adoptPopup(open: (host: PageHost) => Page): string | undefined {
-    const popup = this.keeper.adoptPopup(this);
-    if (popup) popup.page = open(popup);
-    return popup?.id;
-  }
-
-  keepDownload(temporaryPath: string, suggestedName: string): Promise<string> {
-    return this.task.files.keepDownload(temporaryPath, this.task.redactor.apply(suggestedName));
-  }
-
-  navigated(): void {
-    // Writing the address down can wait until the call's answer is on its way.
-    void this.lane.drained.then(() => setImmediate(() => this.keeper.moved()));
-  }
-
   ended(page: Page, how: PageEnd): void {
     if (page !== this.page || this.#closed) return;
     this.#closed = true;
-    this.keeper.lost(this, how);
+    this.parts.tabs.lost(this, how);
   }
 }

@@ -1,19 +1,16 @@
 // All agents' tabs: who holds which, and which one a call means.
-import type { Browser } from "../browser/browser.js";
-import type { Profiles } from "../browser/profiles.js";
-import { Failure } from "../core/errors.js";
-import { clip, count, quote } from "../core/text.js";
-import type { PageEnd } from "../page/page.js";
-import { originOf, withoutPrivateParts } from "../policy/urls.js";
-import type { LiveConfig } from "../store/config.js";
-import type { Counters } from "../store/counters.js";
-import type { OpenTab, OpenTabs } from "../store/open-tabs.js";
-import type { VersionedFile } from "../store/versioned.js";
-import { Leases } from "../tabs/leases.js";
-import { RefIndex } from "../tabs/ref-index.js";
+import { Failure } from "../../core/errors.js";
+import { clip, count, quote } from "../../core/text.js";
+import type { PageEnd } from "../../page/page.js";
+import { originOf, withoutPrivateParts } from "../../policy/urls.js";
+import { type OpenTab, type OpenTabs, openTabsFile } from "../../store/open-tabs.js";
+import type { VersionedFile } from "../../store/versioned.js";
+import { Leases } from "../../tabs/leases.js";
+import { RefIndex } from "../../tabs/ref-index.js";
+import type { Parts } from "../parts.js";
+import type { Task } from "../tasks.js";
 import { Losses, lossFailure } from "./losses.js";
-import { Tab, type TabKeeper } from "./tab.js";
-import type { Task } from "./tasks.js";
+import { Tab } from "./tab.js";
 
 /** How a call names its tab. With none of these it means the agent's current one. */
 export interface Address {
@@ -28,7 +25,7 @@ export function noTab(): Failure {
   return new Failure("not_found", "you have no tab. Nothing was done. Open a page with browser_navigate.");
 }
 
-export class TabRegister implements TabKeeper {
+export class TabRegister {
   readonly #tabs = new Map<string, Tab>();
   readonly #leases = new Leases<Task>();
   readonly #refs = new RefIndex();
@@ -38,13 +35,11 @@ export class TabRegister implements TabKeeper {
   #saved = "";
   #stopping = false;
 
-  constructor(
-    readonly profiles: Profiles,
-    readonly counters: Counters,
-    readonly config: LiveConfig,
-    readonly file: VersionedFile<OpenTabs>,
-  ) {
-    this.#untold = file.read()?.tabs.slice(-MAX_UNTOLD) ?? [];
+  readonly file: VersionedFile<OpenTabs>;
+
+  constructor(readonly parts: Parts) {
+    this.file = openTabsFile(parts.home);
+    this.#untold = this.file.read()?.tabs.slice(-MAX_UNTOLD) ?? [];
   }
 
   all(): Tab[] {
@@ -52,7 +47,7 @@ export class TabRegister implements TabKeeper {
   }
 
   open(task: Task, profile: string): Tab {
-    const tab = new Tab(`t${this.counters.next("tab")}`, task, profile, this);
+    const tab = new Tab(`t${this.parts.counters.next("tab")}`, task, profile, this.parts);
     this.#leases.grant(tab.id, task);
     this.#tabs.set(tab.id, tab);
     return tab;
@@ -163,19 +158,15 @@ export class TabRegister implements TabKeeper {
     this.#stopping = true;
   }
 
-  browser(profile: string): Promise<Browser> {
-    return this.profiles.browser(profile);
-  }
-
   issueRef(tab: Tab): number {
-    const ref = this.counters.next("ref");
+    const ref = this.parts.counters.next("ref");
     this.#refs.add(ref, tab.id);
     return ref;
   }
 
   adoptPopup(opener: Tab): Tab | undefined {
     const { task, profile } = opener;
-    if (task.life.aborted || this.#leases.tabsOf(task).length >= this.config.lastGood.browser.tabs.max_total)
+    if (task.life.aborted || this.#leases.tabsOf(task).length >= this.parts.config.lastGood.browser.tabs.max_total)
       return undefined;
     return Object.assign(this.open(task, profile), { opener: opener.id });
   }
@@ -229,7 +220,7 @@ export class TabRegister implements TabKeeper {
     const id = this.#refs.tabOf(ref);
     if (id) return id;
     const next = "Nothing was done. Use a ref from a new browser_snapshot.";
-    if (ref > this.counters.last("ref") || ref === 0)
+    if (ref > this.parts.counters.last("ref") || ref === 0)
       throw new Failure("not_found", `e${ref} was never given to an element. ${next}`);
     throw new Failure("stale_ref", `e${ref} is from a tab that is gone. ${next}`);
   }

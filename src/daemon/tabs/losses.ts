@@ -1,9 +1,9 @@
 // Tabs that ended without their holder's wish, and what the holder is told of them.
-import { setBounded } from "../core/bounded.js";
-import { Failure } from "../core/errors.js";
-import { clip } from "../core/text.js";
-import type { PageEnd } from "../page/page.js";
-import type { Task } from "./tasks.js";
+import { setBounded } from "../../core/bounded.js";
+import { Failure } from "../../core/errors.js";
+import { clip } from "../../core/text.js";
+import type { PageEnd } from "../../page/page.js";
+import type { Task } from "../tasks.js";
 
 export type Cause = PageEnd | "daemon-died" | "daemon-stopped";
 

@@ -1,5 +1,5 @@
-import type { Deadline } from "../core/deadline.js";
-import { Failure } from "../core/errors.js";
+import type { Deadline } from "../../core/deadline.js";
+import { Failure } from "../../core/errors.js";
 
 const MAX_WAITING = 100;
 

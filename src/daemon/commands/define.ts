@@ -1,0 +1,26 @@
+import type * as z from "zod";
+import type { ProjectFiles } from "../../store/project-files.js";
+import type { CommandOutcome } from "../../wire/messages.js";
+import type { Parts } from "../parts.js";
+
+export interface CommandContext {
+  parts: Parts;
+  /** The root of the project that the command was given in. */
+  project: string;
+  files: ProjectFiles;
+  profile: string;
+}
+
+/** A command of the CLI that is no tool. The daemon does its work, and words its outcome. */
+export interface Command<Input = unknown> {
+  /** As it is typed: `project limit`. */
+  name: string;
+  /** It needs the owner's proof. */
+  owners: boolean | ((input: Input) => boolean);
+  input: z.ZodType<Input>;
+  run(input: Input, context: CommandContext): CommandOutcome | Promise<CommandOutcome>;
+}
+
+export function defineCommand<Input>(command: Command<Input>): Command {
+  return command as Command;
+}

@@ -1,0 +1,42 @@
+// Every command, and the one place where the owner's proof is checked.
+import * as z from "zod";
+import { Failure } from "../../core/errors.js";
+import { clip, quote } from "../../core/text.js";
+import { findProject } from "../../store/project.js";
+import { ProjectFiles } from "../../store/project-files.js";
+import type { CommandCall, CommandReply, Proof } from "../../wire/messages.js";
+import type { Parts } from "../parts.js";
+import type { Command } from "./define.js";
+import { requestCommands } from "./requests.js";
+
+const COMMANDS: readonly Command[] = [...requestCommands];
+
+async function missingProof(
+  { ownerKey }: Parts,
+  { key, confirmed }: Proof,
+): Promise<"key" | "confirmation" | undefined> {
+  if (!ownerKey.isSet) return confirmed ? undefined : "confirmation";
+  if (key === undefined) return "key";
+  if (await ownerKey.matches(key)) return undefined;
+  throw new Failure("denied", "that is not the owner's key. Nothing was changed. Try again with the right one.");
+}
+
+export async function runCommand(
+  parts: Parts,
+  { name, input, identity, proof = {} }: CommandCall,
+): Promise<CommandReply> {
+  const command = COMMANDS.find((candidate) => candidate.name === name);
+  if (!command) {
+    throw new Failure(
+      "unsupported",
+      `the running daemon has no command ${quote(clip(String(name), 40))}. Run tabwarden stop, then try again.`,
+    );
+  }
+  const parsed = command.input.safeParse(input);
+  if (!parsed.success) throw new Failure("bad_input", `${z.prettifyError(parsed.error)}\nNothing was changed.`);
+  const { owners } = command;
+  const needs = (typeof owners === "function" ? owners(parsed.data) : owners) && (await missingProof(parts, proof));
+  if (needs) return { needs };
+  const files = new ProjectFiles(findProject(identity.cwd, identity.project, parts.home), parts.home);
+  return command.run(parsed.data, { parts, files, project: files.project.root, profile: identity.profile });
+}

@@ -1,0 +1,60 @@
+import { Profiles } from "../browser/profiles.js";
+import { StandingGrants } from "../owner/grants.js";
+import { OwnerKey } from "../owner/key.js";
+import { notifyDesktop } from "../owner/notify.js";
+import { OwnerRequests } from "../owner/requests.js";
+import { AuditLog } from "../store/audit.js";
+import { LiveConfig } from "../store/config.js";
+import { Counters } from "../store/counters.js";
+import type { Home } from "../store/home.js";
+import { moveInto } from "../store/project-files.js";
+import { CallPath } from "./call-path.js";
+import { Consent } from "./policy/consent.js";
+import { TabRegister } from "./tabs/register.js";
+import { Tasks } from "./tasks.js";
+
+/** The composition root: one home's parts. A part that is handed `this` uses only earlier ones while it is built. */
+export class Parts {
+  readonly config: LiveConfig;
+  readonly counters: Counters;
+  readonly audit: AuditLog;
+
+  readonly ownerKey: OwnerKey;
+  readonly ownerRequests: OwnerRequests;
+  readonly grants: StandingGrants;
+  readonly consent: Consent;
+
+  readonly profiles: Profiles;
+  readonly tabs: TabRegister;
+  readonly tasks: Tasks;
+  readonly calls: CallPath;
+
+  constructor(readonly home: Home) {
+    this.config = new LiveConfig(home);
+    this.counters = new Counters(home);
+    this.audit = new AuditLog(home);
+
+    this.ownerKey = new OwnerKey(home);
+    this.ownerRequests = new OwnerRequests(notifyDesktop);
+    this.grants = new StandingGrants(home);
+    this.consent = new Consent(this);
+
+    this.profiles = new Profiles({
+      folderOf: (profile) => home.profile(profile),
+      launchSettings: () => this.config.get().browser,
+      keepUnclaimedDownload: (path, name) => moveInto(home.folder("downloads"), name, path),
+    });
+    this.tabs = new TabRegister(this);
+    this.tasks = new Tasks({
+      nextRequestId: () => this.nextRequestId(),
+      graceMs: () => this.config.lastGood.task_grace,
+      started: (task) => this.tabs.inherit(task),
+      ended: (task) => this.tabs.closeAll(task),
+    });
+    this.calls = new CallPath(this);
+  }
+
+  nextRequestId(): string {
+    return `r${this.counters.next("request")}`;
+  }
+}

@@ -1,0 +1,54 @@
+// What a page may ask of the daemon, on behalf of the task that holds its tab.
+import { Failure } from "../../core/errors.js";
+import type { Page, PageEnd, PageHost } from "../../page/page.js";
+import { judgeUrl } from "../../policy/urls.js";
+import type { Parts } from "../parts.js";
+import type { Tab } from "./tab.js";
+
+export function admit(url: string, next: string): void {
+  const verdict = judgeUrl(url);
+  if (!verdict.allow) throw new Failure("policy", `${verdict.reason}. ${next}`);
+}
+
+export class TabHost implements PageHost {
+  constructor(
+    readonly tab: Tab,
+    readonly parts: Parts,
+  ) {}
+
+  issueRef(): number {
+    return this.parts.tabs.issueRef(this.tab);
+  }
+
+  notePassword(value: string, typed: boolean): void {
+    this.tab.task.redactor.add(value, typed);
+  }
+
+  admit(url: string): void {
+    admit(url, "That page was neither read nor acted on; open another with browser_navigate, or close the tab.");
+  }
+
+  get slot(): Promise<void> | undefined {
+    return this.tab.slot;
+  }
+
+  adoptPopup(open: (host: PageHost) => Page): string | undefined {
+    const popup = this.parts.tabs.adoptPopup(this.tab);
+    if (popup) popup.page = open(popup.host);
+    return popup?.id;
+  }
+
+  keepDownload(temporaryPath: string, suggestedName: string): Promise<string> {
+    const { files, redactor } = this.tab.task;
+    return files.keepDownload(temporaryPath, redactor.apply(suggestedName));
+  }
+
+  navigated(): void {
+    // Writing the address down can wait until the call's answer is on its way.
+    void this.tab.lane.drained.then(() => setImmediate(() => this.parts.tabs.moved()));
+  }
+
+  ended(page: Page, how: PageEnd): void {
+    this.tab.ended(page, how);
+  }
+}
