@@ -4,6 +4,7 @@ import { VERSION } from "../core/version.js";
 import { readManifest } from "../wire/manifest.js";
 import { identityOf, withAgentOptions } from "./agent-options.js";
 import { addDaemonCommands } from "./daemon-commands.js";
+import { addLogCommand } from "./log-command.js";
 import { addOwnerCommands } from "./owner-commands.js";
 import { addCallCommand, addShortForm } from "./tool-commands.js";
 
@@ -28,6 +29,7 @@ program
 addCallCommand(program);
 addDaemonCommands(program);
 addOwnerCommands(program);
+addLogCommand(program);
 program
   .command("doctor")
   .description("check the set-up, and say how to mend what is wrong")

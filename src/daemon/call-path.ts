@@ -1,10 +1,10 @@
 // The one path of every call, from every door: parse → lease → decide → ask the owner → act, observe → redact → audit.
 import { Deadline, ignore } from "../core/deadline.js";
 import type { Visit } from "../page/visit.js";
-import { originOf } from "../policy/urls.js";
 import { toolNamed } from "../tools/catalog.js";
 import type { StepResult, Tool, ToolReport } from "../tools/define.js";
 import type { CallResult } from "../wire/messages.js";
+import { auditCall } from "./audit.js";
 import { type Call, type Envelope, envelopeOf, jobOf, joinKey, parseCall, parseStep } from "./call.js";
 import { onTab } from "./on-tab.js";
 import type { Parts } from "./parts.js";
@@ -47,11 +47,11 @@ export class CallPath {
     const deadline = new Deadline(within);
     try {
       const report = await this.#attempt(call, deadline, (given) => given);
-      this.#audit(call, "ok");
+      auditCall(this.parts, call, "ok");
       return { report, tab: call.tab?.id, heading: call.tab?.heading, since: call.since };
     } catch (error) {
       const failed = toFailure(error);
-      this.#audit(call, failed.code);
+      auditCall(this.parts, call, failed.code);
       throw failed;
     } finally {
       deadline.dispose();
@@ -107,20 +107,7 @@ export class CallPath {
   }
 
   #audited(call: Envelope, result: CallResult): CallResult {
-    this.#audit(call, outcomeOf(result));
+    auditCall(this.parts, call, outcomeOf(result));
     return result;
-  }
-
-  #audit({ task, name, tab, url, element, authorities }: Envelope, outcome: string): void {
-    this.parts.audit.append({
-      agent: task.agent,
-      task: task.id,
-      tool: name,
-      tab: tab?.id,
-      origin: originOf(url ?? tab?.url ?? ""),
-      element: element && task.redactor.apply(element),
-      authority: [...authorities].join(", ") || undefined,
-      outcome,
-    });
   }
 }

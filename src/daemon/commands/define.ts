@@ -17,6 +17,8 @@ export interface Command<Input = unknown> {
   name: string;
   /** It needs the owner's proof. */
   owners: boolean | ((input: Input) => boolean);
+  /** It gets a line in the audit log, as the owner's commands do, though anyone may give it. */
+  audited?: boolean;
   input: z.ZodType<Input>;
   run(input: Input, context: CommandContext): CommandOutcome | Promise<CommandOutcome>;
 }

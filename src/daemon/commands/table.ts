@@ -5,6 +5,7 @@ import { clip, quote } from "../../core/text.js";
 import { findProject } from "../../store/project.js";
 import { ProjectFiles } from "../../store/project-files.js";
 import type { CommandCall, CommandReply, Proof } from "../../wire/messages.js";
+import { auditCommand } from "../audit.js";
 import type { Parts } from "../parts.js";
 import type { Command } from "./define.js";
 import { requestCommands } from "./requests.js";
@@ -34,9 +35,26 @@ export async function runCommand(
   }
   const parsed = command.input.safeParse(input);
   if (!parsed.success) throw new Failure("bad_input", `${z.prettifyError(parsed.error)}\nNothing was changed.`);
-  const { owners } = command;
-  const needs = (typeof owners === "function" ? owners(parsed.data) : owners) && (await missingProof(parts, proof));
-  if (needs) return { needs };
-  const files = new ProjectFiles(findProject(identity.cwd, identity.project, parts.home), parts.home);
-  return command.run(parsed.data, { parts, files, project: files.project.root, profile: identity.profile });
+  const owners = typeof command.owners === "function" ? command.owners(parsed.data) : command.owners;
+  let by: "owner" | "anyone" = "anyone";
+  const audit = (outcome: string): void => {
+    if (owners || command.audited) auditCommand(parts, { name, input: parsed.data }, by, outcome);
+  };
+  try {
+    const needs = owners && (await missingProof(parts, proof));
+    if (needs) return { needs };
+    if (owners) by = "owner";
+    const files = new ProjectFiles(findProject(identity.cwd, identity.project, parts.home), parts.home);
+    const outcome = await command.run(parsed.data, {
+      parts,
+      files,
+      project: files.project.root,
+      profile: identity.profile,
+    });
+    audit(outcome.status ? "error" : "ok");
+    return outcome;
+  } catch (error) {
+    audit(error instanceof Failure ? error.code : "error");
+    throw error;
+  }
 }

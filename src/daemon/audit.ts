@@ -1,0 +1,57 @@
+// The audit stage: what is written down of a call, and of an owner's command.
+import { originOf } from "../policy/urls.js";
+import { noteActivity } from "../store/aiwg-activity.js";
+import type { AuditEntry } from "../store/audit.js";
+import type { Call, Envelope } from "./call.js";
+import type { Parts } from "./parts.js";
+
+type Audited = Envelope & Partial<Pick<Call, "effect" | "begun">>;
+
+const REFUSALS = new Set(["policy", "denied", "paused", "tab_leased", "not_borrowed", "repeated", "queue_full"]);
+/** The inputs of a command that may be written down. Any other could be a secret's value. */
+const NAMING_INPUTS = ["id", "name", "scope", "domain", "limit"];
+
+function authorityOf({ authorities, tab, effect }: Audited, outcome: string): string {
+  if (authorities.size > 0) return [...authorities].join(", ");
+  if (REFUSALS.has(outcome) || effect === undefined) return "none: refused";
+  return tab ? `lease on ${tab.id}` : "own task";
+}
+
+function entryOf(call: Audited, outcome: string): AuditEntry {
+  const { task, name, tab, url, element } = call;
+  const origin = originOf(url ?? tab?.url ?? "");
+  return {
+    agent: task.agent,
+    task: task.id,
+    tool: name,
+    tab: tab?.id,
+    origin: origin && task.redactor.apply(origin),
+    element: element && task.redactor.apply(element),
+    authority: authorityOf(call, outcome),
+    outcome,
+  };
+}
+
+export function auditCall({ audit }: Parts, call: Audited, outcome: string): void {
+  const entry = entryOf(call, outcome);
+  audit.append(entry);
+  noteActivity(call.task.files.project, entry, call.effect === "write" && call.begun ? "update" : "query");
+}
+
+/** The line before a consequential action. It throws unless that line has reached the disk. */
+export function auditAhead({ audit }: Parts, call: Envelope): void {
+  audit.append(entryOf(call, "begun"), { flush: true });
+}
+
+/** It is by `anyone` where the owner's proof was wrong, or none is needed. */
+export function auditCommand(
+  { audit, ownerKey }: Parts,
+  { name, input }: { name: string; input: unknown },
+  by: "owner" | "anyone",
+  outcome: string,
+): void {
+  const element = NAMING_INPUTS.flatMap((key) => Object(input)[key] ?? []).join(" ") || undefined;
+  const proof = ownerKey.isSet ? "owner's key" : "owner's confirmation";
+  const authority = by === "owner" ? proof : outcome === "denied" ? "none: refused" : "needs no proof";
+  audit.append({ agent: by, task: "-", tool: name, element, authority, outcome });
+}
