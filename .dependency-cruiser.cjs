@@ -41,6 +41,12 @@ const rules = [
     to: { path: folders(["injected"]), dependencyTypesNot: ["type-only"] },
   },
   {
+    // Any other module would be copied into the widget script, with a state of its own.
+    name: "widgets-borrow-the-engine-through-its-kit",
+    from: { path: "^src/injected/widgets/" },
+    to: { path: "^src/injected/[^/]+$", pathNot: "/(kit|dom|protocol)\\.ts$" },
+  },
+  {
     name: "no-node-modules-in-pure-or-injected-code",
     from: { path: folders(["policy", "tabs", "injected"]) },
     to: { dependencyTypes: ["core"] },

@@ -68,7 +68,19 @@ const lazyParts = {
   },
 };
 
-const [engine, hook] = await Promise.all([
+/**
+ * The widget script uses the running engine's modules, with their state, in place of copies.
+ * @type {import("esbuild").Plugin}
+ */
+const borrowedKit = {
+  name: "borrowed-kit",
+  setup(plugin) {
+    plugin.onLoad({ filter: /injected.kit\.ts$/ }, () => ({ contents: "module.exports = engine().kit" }));
+  },
+};
+
+const [widgets, engine, hook] = await Promise.all([
+  pageScript("widgets/main", { globalName: "exported", plugins: [borrowedKit] }),
   pageScript("engine", { globalName: "exported", plugins: [rolesOnly] }),
   pageScript("hook/main"),
 ]);
@@ -87,6 +99,7 @@ const forNode = {
   define: {
     TABWARDEN_VERSION: JSON.stringify(version),
     INJECTED_ENGINE: JSON.stringify(engine),
+    INJECTED_WIDGETS: JSON.stringify(widgets),
     INJECTED_PAGE_HOOK: JSON.stringify(hook),
   },
   plugins: [lazyParts],

@@ -29,11 +29,12 @@ function npm(args) {
   return step("npm", args, { shell: process.platform === "win32" });
 }
 
-export function ensurePackages() {
-  if (packagesAreCurrent(ROOT)) return;
-  say("installing the npm packages");
+/** Installs the packages of the checkout, or of a folder in it that has a lock file of its own. */
+export function ensurePackages(folder = ".") {
+  if (packagesAreCurrent(join(ROOT, folder))) return;
+  say(`installing the npm packages${folder === "." ? "" : ` of ${folder}`}`);
   // An outer npm hands its settings down in the environment: `-g` and `--omit=dev` must not apply to this install.
-  const here = ["--global=false", "--location=project", "--prefix=.", "--include=dev", "--dry-run=false"];
+  const here = ["--global=false", "--location=project", `--prefix=${folder}`, "--include=dev", "--dry-run=false"];
   // No dependency needs its install script, and ours would start this set-up again.
   if (!npm(["ci", ...here, "--ignore-scripts", "--no-audit", "--no-fund"]))
     fail("npm ci failed; see its output above.");

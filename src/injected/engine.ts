@@ -28,6 +28,7 @@ import { type Gesture, noteFrame, noteListener } from "./registry.js";
 import { rekeyAfterEdit } from "./rows.js";
 import { finishScroll, scrollerFor, scrollState, scrollsByItself, wheelPoint } from "./scrolling.js";
 import { nextFrame } from "./waits.js";
+import type { WidgetMethods } from "./widgets/main.js";
 import { revealClosedRoot } from "./world.js";
 
 function optional(handle: number | null): Element | undefined {
@@ -102,13 +103,19 @@ const methods = {
     finishScroll(heldElement(handle), from, by, wheeled),
 };
 
-export type Methods = typeof methods;
+export type Methods = typeof methods & WidgetMethods;
+
+/** Takes in the widget script's methods. */
+export function extend(more: WidgetMethods): void {
+  Object.assign(methods, more);
+}
 
 export type Fact = { frame: string } | { gesture: Gesture } | { closedRoot: true };
 
 async function answer(method: keyof Methods, args: unknown[]): Promise<Answer<unknown>> {
+  if (!(method in methods)) return { needsWidgets: true };
   try {
-    return { value: await (methods[method] as (...passed: unknown[]) => unknown)(...args) };
+    return { value: await ((methods as Methods)[method] as (...passed: unknown[]) => unknown)(...args) };
   } catch (error) {
     if (error instanceof Refusal) return { refused: error.refused };
     throw error;
@@ -133,4 +140,5 @@ export function learn(facts: Fact[], ...nodes: unknown[]): void {
   });
 }
 
+export * as kit from "./kit.js";
 export { heldElement as element };

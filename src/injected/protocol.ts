@@ -40,7 +40,7 @@ export interface Refused {
   transient: boolean;
 }
 
-export type Answer<T> = { value: T } | { refused: Refused };
+export type Answer<T> = { value: T } | { refused: Refused } | { needsWidgets: true };
 
 export interface Point {
   x: number;

@@ -4,6 +4,7 @@ import { Failure } from "../core/errors.js";
 import type { Methods } from "../injected/engine.js";
 import type { Answer, Refused } from "../injected/protocol.js";
 import type { Frame } from "./frames.js";
+import { LOAD_WIDGETS } from "./scripts.js";
 
 export type Method = keyof Methods;
 export type Arguments<M extends Method> = Parameters<Methods[M]>;
@@ -65,6 +66,10 @@ export class PageDocument {
       { value: JSON.stringify(args) },
     ]);
     const answer = JSON.parse(String(value)) as Answer<Returned<M>>;
+    if ("needsWidgets" in answer) {
+      await this.run(LOAD_WIDGETS);
+      return this.ask(method, ...args);
+    }
     if ("refused" in answer) throw new EngineRefusal(answer.refused, this);
     return answer.value;
   }

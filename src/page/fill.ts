@@ -2,6 +2,7 @@
 import { Failure } from "../core/errors.js";
 import { clip, count, quote } from "../core/text.js";
 import type { Action } from "./action.js";
+import type { Asked } from "./asked.js";
 import { confirm, prepare, readBack, type Setting, shown } from "./controls.js";
 import { ifGone } from "./document.js";
 import { locate, type Target } from "./locate.js";
@@ -34,7 +35,7 @@ async function announce(action: Action, target: Target, value: string, did: stri
   return confirm(action, target, value);
 }
 
-export async function selectOptions(action: Action, target: Target, values: string[]): Promise<Setting> {
+async function selectOptions(action: Action, target: Target, values: string[]): Promise<Setting> {
   const { visit } = action;
   if ((await visit.ask(target.document, "kindOf", target.handle)) !== "select") {
     throw new Failure(
@@ -48,9 +49,22 @@ export async function selectOptions(action: Action, target: Target, values: stri
   return announce(action, target, chosen, `selected ${quote(clip(chosen, 200))} in ${target.mention}`);
 }
 
-/** Sets a control, replacing what it holds. */
-export async function fill(action: Action, target: Target, value: string, slowly = false): Promise<Setting> {
+/** Text, or the items of a multi-select, a group of checkboxes or a tag input. */
+export type Value = string | readonly string[];
+
+/** Sets a control, replacing what it holds. Every value for a field comes through here. */
+export async function fill(action: Action, target: Target, value: Value, slowly = false): Promise<Setting> {
+  const { document, line } = target;
+  const asked: Asked = { id: line.id, name: line.name ?? "", value: [value].flat().join(", ") };
+  action.visit.page.asked.note(document, asked);
+  const setting = await set(action, target, value, slowly);
+  asked.accepted = setting.state?.value;
+  return setting;
+}
+
+async function set(action: Action, target: Target, value: Value, slowly: boolean): Promise<Setting> {
   const { visit } = action;
+  if (typeof value !== "string") return selectOptions(action, target, [...value]);
   const kind = await visit.ask(target.document, "kindOf", target.handle);
   if (kind === "text") return fillText(action, target, value, { replace: true, slowly });
   if (kind === "toggle") return setToggle(action, target, value);
@@ -79,7 +93,7 @@ async function confirmAll(action: Action, settings: readonly Setting[]): Promise
   );
 }
 
-export async function fillAll(action: Action, fields: readonly { target: string; value: string }[]): Promise<void> {
+export async function fillAll(action: Action, fields: readonly { target: string; value: Value }[]): Promise<void> {
   const settings: Setting[] = [];
   for (const [index, { target, value }] of fields.entries()) {
     const left = fields.slice(index + 1).map((other) => quote(clip(other.target, 40)));

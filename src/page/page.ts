@@ -2,6 +2,7 @@ import type { Protocol, Session } from "../cdp/connection.js";
 import { Deadline, ignore, LATE, Signal, within } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { clip, quote } from "../core/text.js";
+import { AskedValues } from "./asked.js";
 import { ConsoleLog } from "./console.js";
 import type { PageDocument } from "./document.js";
 import { Frames } from "./frames.js";
@@ -61,6 +62,7 @@ export class Page {
   readonly network = new NetworkLog(this.changed);
   readonly console = new ConsoleLog(() => this.navigation.commits);
   readonly news = new News(this.changed);
+  readonly asked = new AskedValues();
   readonly refs: PageRefs;
   readonly ready: Promise<void>;
   readonly dialogListeners = new Set<() => void>();

@@ -1,6 +1,7 @@
 // The build bundles `src/injected` and sets these.
 declare const INJECTED_ENGINE: string;
 declare const INJECTED_PAGE_HOOK: string;
+declare const INJECTED_WIDGETS: string;
 
 export const WORLD = "tabwarden";
 
@@ -8,3 +9,6 @@ export const WORLD = "tabwarden";
 export const ENGINE_SCRIPT: string = `{let started;globalThis.engine=()=>started??=(()=>{${INJECTED_ENGINE};return exported})()}`;
 
 export const PAGE_HOOK_SCRIPT: string = INJECTED_PAGE_HOOK;
+
+/** A function that adds the code for forms and widgets to a document's engine. Most documents never need it. */
+export const LOAD_WIDGETS: string = `function(){${INJECTED_WIDGETS};engine().extend(exported.methods)}`;

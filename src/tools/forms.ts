@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { quote } from "../core/text.js";
 import { act } from "../page/action.js";
-import { fill, fillAll, selectOptions } from "../page/fill.js";
+import { fill, fillAll } from "../page/fill.js";
 import { pressKeys } from "../page/input.js";
 import { parseChord } from "../page/keys.js";
 import { focused, locate } from "../page/locate.js";
@@ -59,7 +59,7 @@ export const formTools: Tool[] = [
     cli: { aliases: ["select"] },
     intent: (input) => ({ targets: [input.target] }),
     run: (input, { visit }) =>
-      act(visit, async (action) => selectOptions(action, await locate(visit, input.target, "fill"), input.values)),
+      act(visit, async (action) => fill(action, await locate(visit, input.target, "fill"), input.values)),
   }),
   defineTool({
     name: "browser_press_key",

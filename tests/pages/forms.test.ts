@@ -1,6 +1,5 @@
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { ROOT, refOf, useWorld } from "../support/world.ts";
+import { LIBRARIES, refOf, useWorld } from "../support/world.ts";
 
 const { agent, site } = useWorld();
 
@@ -30,7 +29,7 @@ test.for(["new text", "", "👩‍👩‍👧 日本語 مرحبا שלום", " 
 
 describe("a React-controlled field", () => {
   function openReact() {
-    site.folder("/modules/", join(ROOT, "node_modules"));
+    site.folder("/modules/", LIBRARIES);
     return agent.open(`<div id=root></div><script src=/modules/react/umd/react.production.min.js></script>
       <script src=/modules/react-dom/umd/react-dom.production.min.js></script><script>
       const h = React.createElement;

@@ -22,7 +22,10 @@ test.each([
   expect(packagesAreCurrent(root)).toBe(current);
 });
 
-test.each(["package-lock.json", "bench/package-lock.json"])("%s names no registry", (file) => {
-  const { packages } = JSON.parse(readFileSync(join(ROOT, file), "utf8"));
-  expect(Object.keys(packages).filter((path) => packages[path].resolved)).toEqual([]);
-});
+test.each(["package-lock.json", "bench/package-lock.json", "tests/libraries/package-lock.json"])(
+  "%s names no registry",
+  (file) => {
+    const { packages } = JSON.parse(readFileSync(join(ROOT, file), "utf8"));
+    expect(Object.keys(packages).filter((path) => packages[path].resolved)).toEqual([]);
+  },
+);

@@ -9,6 +9,7 @@ import { afterAll, beforeAll, expect } from "vitest";
 import { startSite } from "./site.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const LIBRARIES = join(ROOT, "tests", "libraries", "node_modules");
 export const BIN = join(ROOT, "bin", "tabwarden.cjs");
 
 /** The ref on the first line that holds a text or matches a pattern. */

@@ -1,0 +1,80 @@
+// Fields made of several controls: radio buttons, checkboxes of one name, a split code, a date in parts.
+import { closest, holds, matches, parentOf } from "../dom.js";
+import { nameOf } from "../kit.js";
+import { inside, within } from "./looks.js";
+import { CONTROL, type Field, labelsFor, RADIO, Survey, TOGGLE } from "./survey.js";
+
+export const GROUP = "fieldset, [role=group], [role=radiogroup]";
+
+export function commonAncestor(elements: readonly Element[]): Element {
+  const holdsAll = (candidate: Element): boolean => elements.every((element) => holds(candidate, element));
+  return closest(parentOf(elements[0] as Element), holdsAll) ?? document.documentElement;
+}
+
+function isBox(face: Element): boolean {
+  if (!(face instanceof HTMLInputElement) || matches(face, TOGGLE)) return false;
+  const narrow = face.offsetWidth > 0 && face.offsetWidth < 1.5 * face.offsetHeight && face.maxLength < 0;
+  return face.maxLength === 1 || face.getAttribute("size") === "1" || (narrow && labelsFor(face).length === 0);
+}
+
+/** What the members of one group have in common. */
+function bondOf({ face }: Field, survey: Survey): unknown {
+  if (matches(face, RADIO) && inside(face, "[role=radiogroup]")) return inside(face, "[role=radiogroup]");
+  if (face instanceof HTMLInputElement && matches(face, TOGGLE))
+    return face.name && `${[...document.forms].indexOf(face.form as HTMLFormElement)} ${face.type} ${face.name}`;
+  const isSection = matches(face, "[role=spinbutton]:not(input)");
+  if (isSection) return inside(face, "[role=group]");
+  if (!matches(face, RADIO) && !isBox(face)) return undefined;
+  return closest(face, (element) => survey.fieldsIn(element) > (isBox(face) ? 3 : 1));
+}
+
+export function groupOf(members: readonly Element[], survey: Survey): Field {
+  const common = commonAncestor(members);
+  const around = survey.around(common, members.length);
+  const named = inside(common, GROUP);
+  const face = named && survey.fieldsIn(named) <= members.length ? named : common;
+  const region = face === common ? (around.at(-1) ?? face) : face;
+  return { face, native: undefined, frame: face, region, members: [...members] };
+}
+
+/** The survey's fields, with those that belong together as one. */
+export function grouped(survey: Survey): Field[] {
+  const bonds = new Map(survey.fields.map((field) => [field, bondOf(field, survey) || field]));
+  return [...Map.groupBy(survey.fields, (field) => bonds.get(field)).values()].map((fields) => {
+    const faces = fields.map(({ face }) => face);
+    return fields.length > 1 ? groupOf(faces, survey) : (fields[0] as Field);
+  });
+}
+
+export function partsOf({ face, native, members }: Field): Element[] {
+  return [face, ...(native ? [native] : []), ...members];
+}
+
+/** The field that an element is, labels, belongs to or holds. */
+export function fieldFor(element: Element, survey = new Survey()): Field | undefined {
+  const fields = grouped(survey);
+  const label = element instanceof HTMLLabelElement ? element : undefined;
+  const control = label?.control ?? (label?.htmlFor ? document.getElementById(label.htmlFor) : null) ?? element;
+  // The face of a group without a container of its own may be the whole form.
+  const own = fields.find((field) => partsOf(field).includes(control) && survey.fieldsIn(control) <= 1);
+  if (own) return own;
+  const held = survey.fields.filter(({ face }) => holds(control, face));
+  const faces = held.map(({ face }) => face);
+  if (faces.length > 1) return groupOf(faces, survey);
+  const pressable = within(control, "[aria-pressed]");
+  if (held.length === 0 && pressable.length > 1) return { ...groupOf(pressable, survey), face: control };
+  const isPart = ({ frame, members }: Field): boolean => members.length === 0 && holds(frame, control);
+  return held[0] ?? fields.find(isPart) ?? (matches(control, CONTROL) ? lone(control) : undefined);
+}
+
+function lone(face: Element): Field {
+  return { face, native: undefined, frame: face, region: face, members: [] };
+}
+
+/** What one of a group's members is called. */
+export function memberName(member: Element): string {
+  const hiddenName = (): string => member.ariaLabel ?? labelsFor(member)[0]?.textContent ?? "";
+  const beside = (): string => (matches(member, TOGGLE) ? (member.nextSibling?.textContent ?? "") : "");
+  const name = nameOf(member, "textbox") || hiddenName().trim() || member.textContent?.trim() || beside().trim();
+  return name || (member.nextElementSibling?.textContent ?? "").trim() || (member.getAttribute("value") ?? "");
+}

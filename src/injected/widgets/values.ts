@@ -1,0 +1,139 @@
+// What a field holds, as its page shows it.
+import { squash } from "../../core/text.js";
+import { closest, holds, matches, parentOf } from "../dom.js";
+import { checkedOf, isEditingHost, readField } from "../kit.js";
+import { commonAncestor, memberName } from "./groups.js";
+import { captionOf, hasBorder, hasPointer, hidesItself, piecesIn, referenced, textOf, within } from "./looks.js";
+import { COMBOBOX, CONTROL, type Field, isKeySink, SLIDER, TOGGLE } from "./survey.js";
+
+export const CHOICE = `${TOGGLE}, [aria-pressed]`;
+const CROSS = /^[×✕✖⨯x]$/i;
+const REMOVES = /\b(remove|delete|deselect|close)\b/i;
+
+export interface Chip {
+  text: string;
+  remover: Element | undefined;
+}
+
+export function isOn(toggle: Element): boolean {
+  return toggle.ariaPressed === "true" || checkedOf(toggle) === true;
+}
+
+/** The part of a field that takes typed text. */
+export function entryOf({ face }: Field): HTMLElement | undefined {
+  const takesText = (element: Element): element is HTMLElement =>
+    matches(element, "input:not([type=hidden], [aria-hidden=true], [hidden]), textarea") || isEditingHost(element);
+  return takesText(face)
+    ? face
+    : within(face)
+        .filter(takesText)
+        .find((entry) => !hidesItself(entry));
+}
+
+export function textIn(entry: Element | undefined): string {
+  return entry ? readField(entry).value.replaceAll("\u200b", "") : "";
+}
+
+function isRemover(element: Element): boolean {
+  const caption = captionOf(element);
+  if (element.childElementCount === 0 && CROSS.test(element.textContent?.trim() ?? "")) return true;
+  return matches(element, "button, a, [role=button], [role=img], [aria-label]") && REMOVES.test(caption.slice(0, 30));
+}
+
+function isPlaceholder(element: Element): boolean {
+  // No role says this; every library spells the word out in some attribute.
+  return [...element.attributes].some(({ name, value }) =>
+    name === "data-placeholder" ? !value : /^(id|class|part)$/.test(name) && /placeholder/i.test(value),
+  );
+}
+
+/** Whether an element within a widget is something other than the values chosen. */
+function isTrimming(element: Element, { face }: Field): boolean {
+  if (matches(element, "label, legend, input, [aria-live], [role=alert], [role=status], [role=tooltip]")) return true;
+  if (element !== face && matches(element, "[aria-expanded]") && !holds(element, face)) return true;
+  if (matches(element, "[aria-hidden=true]") || isPlaceholder(element) || isEditingHost(element)) return true;
+  const hangs = element.getBoundingClientRect().top >= (parentOf(element)?.getBoundingClientRect().bottom ?? 0) - 2;
+  if (hangs && getComputedStyle(element).position === "absolute" && element.checkVisibility()) return true;
+  const described = ["aria-describedby", "aria-controls"].flatMap((name) => referenced(face, name));
+  return (described.includes(element) && matches(face, "input")) || (isRemover(element) && !holdsRemover(element));
+}
+
+function holdsRemover(element: Element): boolean {
+  return within(element).some((part) => isRemover(part) && textOf(part) !== textOf(element));
+}
+
+/** The values that a widget shows as chips, each with the button that removes it. */
+export function chipsOf(field: Field): Chip[] {
+  const { face, frame, region } = field;
+  const text = (chip: Element): string => textOf(chip, (part) => isTrimming(part, field));
+  const beside = region === frame ? [face.previousElementSibling, face.nextElementSibling] : [];
+  const areas = [region, ...beside.filter((area) => area && !matches(area, `${CONTROL}, :has(${CONTROL})`))];
+  const isIcon = (element: Element): boolean =>
+    element.localName === "svg" && hasPointer(element) && matches(parentOf(element) ?? element, "[role=button]");
+  const chips = new Map<Element, Chip>();
+  for (const remover of areas.flatMap((area) => (area ? within(area) : []))) {
+    if (!(isRemover(remover) || isIcon(remover)) || holdsRemover(remover) || !remover.checkVisibility()) continue;
+    const chip = closest(parentOf(remover), (element) => text(element) !== "" || holds(element, face));
+    const isChip = chip && !holds(chip, face) && !isRemover(chip) && !within(chip, CONTROL).some((one) => one === face);
+    if (isChip && !chips.has(chip)) chips.set(chip, { text: text(chip), remover });
+  }
+  return [...chips.values()];
+}
+
+function ticked({ face }: Field): string[] | undefined {
+  const lists = [face, ...referenced(face, "aria-controls")];
+  const list = lists.find((one) =>
+    matches(one, "[role=listbox]:is([aria-multiselectable=true], :not([aria-haspopup]))"),
+  );
+  if (!list || (list !== face && list.ariaMultiSelectable !== "true")) return undefined;
+  const chosen = within(list, "[role=option]:is([aria-selected=true], [aria-checked=true])");
+  return list === face || chosen.length > 0 ? chosen.map((option) => textOf(option)) : undefined;
+}
+
+/** The options or tags that a list widget holds. Text still in its entry is not among them. */
+export function chosenIn(field: Field): string[] {
+  const { face, native, frame } = field;
+  if (native instanceof HTMLSelectElement)
+    return [...native.selectedOptions].filter(({ value }) => value !== "").map(({ label }) => squash(label));
+  // A list that is filtered shows only some of what is chosen.
+  const listed = matches(face, "input:not([readonly])") ? undefined : ticked(field);
+  const chips = listed ?? chipsOf(field).map(({ text }) => text);
+  if (listed || chips.length > 0) return chips;
+  if (isPlaceholder(frame) || (frame === entryOf(field) && hasBorder(frame))) return [];
+  const pieces = piecesIn(frame, (part) => isTrimming(part, field)).filter((piece) => /[\p{L}\d]/u.test(piece));
+  const prompts =
+    pieces.length === 1 && /^(please )?(select|choose|pick)( an?\b|.*(…|\.\.\.)$|$)/i.test(pieces[0] ?? "");
+  return prompts ? [] : pieces;
+}
+
+function editorText(frame: Element): string {
+  return piecesIn(frame, (part) => matches(part, "[aria-hidden=true]")).join("\n");
+}
+
+export function isList(field: Field): boolean {
+  const { face, native } = field;
+  if (matches(face, `select, ${TOGGLE}`) || field.members.length > 0 || isKeySink(face)) return false;
+  if (matches(face, "[aria-multiline=true]:not([aria-autocomplete=both]), textarea[name]")) return false;
+  const tagged = matches(face, "input") && chipsOf(field).length > 0;
+  return matches(face, `${COMBOBOX}, [role=listbox]`) || native instanceof HTMLSelectElement || tagged;
+}
+
+export function heldBy(field: Field): string {
+  const { face, frame, members } = field;
+  if (members.length > 0) {
+    if (members.every((member) => matches(member, CHOICE))) return members.filter(isOn).map(memberName).join(", ");
+    if (matches(members[0] as Element, "[role=spinbutton]:not(input)"))
+      return members.some((member) => member.ariaValueNow) ? piecesIn(commonAncestor(members)).join("") : "";
+    const values = members.map((member) => heldBy({ ...field, face: member, frame: member, members: [] }));
+    return values.join(values.every(({ length }) => length <= 1) ? "" : " ").trim();
+  }
+  if (matches(face, `${SLIDER}, [role=spinbutton]`) && !matches(face, "input"))
+    return face.ariaValueNow ? String(Number(face.ariaValueNow)) : (face.ariaValueText ?? "");
+  if (isKeySink(face)) return editorText(frame);
+  if (face instanceof HTMLIFrameElement) return face.contentDocument?.body?.innerText.trim() ?? "";
+  if (face instanceof HTMLInputElement && face.type === "file")
+    return [...(face.files ?? [])].map(({ name }) => name).join(", ");
+  if (isList(field)) return chosenIn(field).join(", ") || textIn(entryOf(field)).trim();
+  const { value, rich } = readField(face);
+  return rich ? value.trim() : value;
+}
