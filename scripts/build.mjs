@@ -75,7 +75,8 @@ const lazyParts = {
 const borrowedKit = {
   name: "borrowed-kit",
   setup(plugin) {
-    plugin.onLoad({ filter: /injected.kit\.ts$/ }, () => ({ contents: "module.exports = engine().kit" }));
+    plugin.onResolve({ filter: /^\.\.\/kit\.js$/ }, () => ({ path: "kit", namespace: "borrowed" }));
+    plugin.onLoad({ filter: /^kit$/, namespace: "borrowed" }, () => ({ contents: "module.exports = engine().kit" }));
   },
 };
 
