@@ -4,7 +4,7 @@ import type { Protocol, Session } from "../cdp/connection.js";
 import { messageOf } from "../core/errors.js";
 import { clip, count, quote } from "../core/text.js";
 import type { NewsItem } from "../page/news.js";
-import type { Page } from "../page/page.js";
+import type { Download, Page } from "../page/page.js";
 
 export interface DownloadSettings {
   /** Where the browser writes files, under names of its own, until they are whole. */
@@ -13,9 +13,16 @@ export interface DownloadSettings {
   keepUnclaimed(temporaryPath: string, suggestedName: string): Promise<string>;
 }
 
-interface Download {
+const MAX_REMEMBERED = 20;
+
+interface Transfer {
   name: string;
-  claim?: { page: Page; item: NewsItem };
+  claim?: { page: Page; item: NewsItem; view: Download };
+}
+
+function remember({ downloads }: Page, download: Download): void {
+  const oldest = downloads.findIndex(({ state }) => state !== "running");
+  if (downloads.push(download) > MAX_REMEMBERED) downloads.splice(Math.max(oldest, 0), 1);
 }
 
 /** Follows downloads, and tells each to the page that `claimant` names. */
@@ -24,10 +31,10 @@ export async function watchDownloads(
   settings: DownloadSettings,
   claimant: (frameId: string) => Page | undefined,
 ): Promise<void> {
-  const running = new Map<string, Download>();
+  const running = new Map<string, Transfer>();
 
   async function outcome(
-    { name, claim }: Download,
+    { name, claim }: Transfer,
     { guid, state, receivedBytes }: Protocol.Browser.DownloadProgressEvent,
   ): Promise<string> {
     const temporary = join(settings.staging, guid);
@@ -50,13 +57,19 @@ export async function watchDownloads(
       `${quote(clip(name, 100))} is still arriving; a later result gives its path`,
       false,
     );
-    running.set(guid, page && item ? { name, claim: { page, item } } : { name });
+    const view: Download = { name, bytes: 0, state: "running", progressedAt: Date.now() };
+    if (page) remember(page, view);
+    running.set(guid, page && item ? { name, claim: { page, item, view } } : { name });
   });
   browser.on("Browser.downloadProgress", async (progress) => {
     const download = running.get(progress.guid);
+    const view = download?.claim?.view;
+    if (view && progress.receivedBytes > view.bytes)
+      Object.assign(view, { bytes: progress.receivedBytes, progressedAt: Date.now() });
     if (!download || progress.state === "inProgress") return;
     running.delete(progress.guid);
     const text = await outcome(download, progress);
+    if (view) view.state = progress.state === "canceled" ? "failed" : "done";
     download.claim?.page.news.finish(download.claim.item, text);
   });
   await rm(settings.staging, { recursive: true, force: true });

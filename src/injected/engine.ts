@@ -3,6 +3,7 @@ import "./world.js";
 import { becomeQuiet, currentPeriod } from "./activity.js";
 import { withNameCache } from "./aria.js";
 import { isVisible } from "./dom.js";
+import { hasUnsavedInput, type Writes } from "./edits.js";
 import {
   announce,
   beginTyping,
@@ -21,12 +22,14 @@ import { continueListing, type ListingOptions, newlyInView, rememberView, startL
 import { byFocus, byId, byPoint, search, suggest } from "./locate.js";
 import { markdownOf } from "./markdown.js";
 import { currentTree, observe, walk } from "./observation.js";
+import { accountSigns, outlineOf } from "./outline.js";
 import type { Answer, Box, Point, Purpose } from "./protocol.js";
 import { firstPaint, type ReachOptions, reach } from "./reach.js";
 import { Refusal } from "./refusal.js";
 import { type Gesture, noteFrame, noteListener } from "./registry.js";
 import { rekeyAfterEdit } from "./rows.js";
 import { finishScroll, scrollerFor, scrollState, scrollsByItself, wheelPoint } from "./scrolling.js";
+import { buildTree } from "./tree.js";
 import { nextFrame } from "./waits.js";
 import type { WidgetMethods } from "./widgets/main.js";
 import { revealClosedRoot } from "./world.js";
@@ -47,8 +50,22 @@ function boxOf(element: Element): Box {
   return { x, y, width, height };
 }
 
+function condition(writes: Writes) {
+  const tree = buildTree();
+  return {
+    url: location.href,
+    shown: innerWidth > 0 && innerHeight > 0,
+    // An embedded widget's "Sign in" says nothing about the site around it.
+    own: [...location.ancestorOrigins].every((ancestor) => ancestor === origin),
+    unsaved: hasUnsavedInput(writes),
+    outline: outlineOf(tree),
+    account: accountSigns(tree),
+  };
+}
+
 const methods = {
   observe,
+  condition,
   becomeQuiet,
   stirs: () => currentPeriod().stirs,
   firstPaint,

@@ -3,6 +3,7 @@ import { nearest } from "../core/nearest.js";
 import { clip, quote, squash } from "../core/text.js";
 import { checkedOf, isDisabled, isReadOnly, roleOf } from "./aria.js";
 import { allRoots, focusedElement, holds } from "./dom.js";
+import { approach, noteEdit } from "./edits.js";
 import { arm } from "./guard.js";
 import { hold } from "./handles.js";
 import { briefly } from "./lines.js";
@@ -46,12 +47,14 @@ function editable(element: Element): HTMLElement {
   const control = controlOf(element);
   if (isDisabled(control)) throw new Refusal("not_actionable", "it is disabled", { transient: true });
   if (isReadOnly(control)) throw new Refusal("not_actionable", "it is read-only; if it has a picker, click it");
+  approach(control);
   return control as HTMLElement;
 }
 
 /** Tells the page of a value that was set without typing. */
 export function announce(element: Element): void {
   const control = controlOf(element);
+  noteEdit(control);
   control.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   control.dispatchEvent(new Event("change", { bubbles: true }));
 }

@@ -4,11 +4,13 @@ import { currentPeriod, type Period, startPeriod, watch } from "./activity.js";
 import { withNameCache } from "./aria.js";
 import { compare, describeChanges } from "./diff.js";
 import { allRoots, closest, focusedElement, matches } from "./dom.js";
+import { watchEdits } from "./edits.js";
 import { disarm } from "./guard.js";
 import { askHook } from "./hook-channel.js";
 import { markNamesSeen } from "./identity.js";
 import { briefly, lineOf } from "./lines.js";
 import type { TreeNode } from "./node.js";
+import { outlineOf } from "./outline.js";
 import type { Observation, ProbeNeeded } from "./protocol.js";
 import { forgetRows } from "./rows.js";
 import { buildTree, looseNode, type Tree } from "./tree.js";
@@ -24,12 +26,15 @@ let closedRootsProbed: number | undefined;
 let lastFocus: Element | null = null;
 
 watch(document);
+watchEdits();
 
 export function walk(): Tree {
   const start = performance.now();
   latest = buildTree();
   walkMs = performance.now() - start;
   for (const root of [document, ...latest.shadowRoots]) watch(root);
+  // Watching again restores the listeners after `document.open()`.
+  watchEdits();
   forgetRows();
   return latest;
 }
@@ -139,6 +144,7 @@ export function observe({ acting, thorough, probed, maxLines }: ObserveOptions):
       size: tree.size,
       frames: tree.frames,
       passwords: tree.passwords,
+      ...(tree !== before && { outline: outlineOf(tree) }),
     };
   });
 }

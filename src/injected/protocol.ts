@@ -72,6 +72,8 @@ export interface Observation {
   size: number;
   frames: string[];
   passwords: string[];
+  /** Left out when the document has not changed. */
+  outline?: Outline;
 }
 
 /** The document needs facts that only the protocol has, before it can be observed. */
@@ -133,4 +135,43 @@ export interface HookStatus {
   observesLayout: boolean;
   /** Permissions that the page asked for. Given once, on `begin` or `end`. */
   prompts: string[];
+}
+
+/** A CAPTCHA widget that is on show. */
+export interface Challenge {
+  kind: string;
+  answered: boolean;
+  /** It has opened its picture puzzle. */
+  puzzle: boolean;
+}
+
+export interface OutlineField {
+  type: string;
+  /** Its names and label, never its value. */
+  hint: string;
+  place: "content" | "margin" | "dialog";
+}
+
+/** What a document shows, in brief. The margins (header, navigation, sidebar, footer) are left out of its text. */
+export interface Outline {
+  title: string;
+  headings: string[];
+  /** How its text starts and ends, a line a node, and how long it is. */
+  text: string;
+  ending: string;
+  length: number;
+  /** The text of the dialogs that the page has drawn. */
+  dialog: string;
+  fields: OutlineField[];
+  buttons: string[];
+  /** The texts of elements marked as a paywall, and whether structured data says that the content is not free. */
+  paywall: { notices: string[]; declared: boolean };
+  challenge?: Challenge;
+}
+
+export interface AccountSigns {
+  signOut?: string;
+  signOutInMenu?: string;
+  signIn?: string;
+  greeting?: true;
 }

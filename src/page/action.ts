@@ -88,6 +88,7 @@ export class Action {
     this.did.push(did);
     this.touch();
     if (!target) return;
+    this.visit.page.inputAtCommit = this.visit.page.navigation.commits;
     this.start.target = target.document;
     this.subject = target.mention;
   }

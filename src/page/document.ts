@@ -2,7 +2,7 @@ import { type Protocol, ProtocolError, type Session } from "../cdp/connection.js
 import { Deadline, ignore, LATE, within } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import type { Methods } from "../injected/engine.js";
-import type { Answer, Refused } from "../injected/protocol.js";
+import type { Answer, Outline, Refused } from "../injected/protocol.js";
 import type { Frame } from "./frames.js";
 import { LOAD_WIDGETS } from "./scripts.js";
 
@@ -39,6 +39,8 @@ export class PageDocument {
   stalled = false;
   /** About how many bytes its lines took when last observed. */
   size: number | undefined;
+  /** What it showed when last observed. */
+  outline: Outline | undefined;
   /** Where in the tab this frame was last known to have been drawn. */
   drawnAt = "";
   readonly #life = new Deadline();

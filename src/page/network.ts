@@ -1,6 +1,8 @@
 import type { Protocol, Session } from "../cdp/connection.js";
 import { pushBounded, setBounded } from "../core/bounded.js";
 import type { Signal } from "../core/deadline.js";
+import type { Writes } from "../injected/edits.js";
+import { hasSaved, maySave } from "./saving.js";
 
 export interface Exchange {
   readonly index: number;
@@ -13,6 +15,10 @@ export interface Exchange {
   readonly hasBody: boolean;
   readonly sameOrigin: boolean;
   readonly startedAt: number;
+  /** By the browser's clock, in milliseconds since the epoch. */
+  readonly sentAt: number;
+  /** It is of the kind that stores what was entered: a write to the page's own site, and no telemetry. */
+  readonly saves: boolean;
   /** It repeats by itself, as a poll does, so no action is taken to have caused it. */
   readonly background: boolean;
   session: Session;
@@ -70,6 +76,7 @@ export class NetworkLog {
   learning = true;
   readonly #open = new Map<string, Exchange>();
   readonly #recurrences = new Map<string, { times: number; at: number; gap: number }>();
+  #savedAt = 0;
   #lastIndex = 0;
   #socketSentAt: number | undefined;
 
@@ -126,6 +133,12 @@ export class NetworkLog {
     );
   }
 
+  /** When the last request that saved something was sent, and the last that has failed to or has yet to. */
+  writes(): Writes {
+    const unsaved = this.exchanges.findLast((one) => one.saves && !one.background && !hasSaved(one));
+    return { savedAt: this.#savedAt, unsavedAt: unsaved?.sentAt ?? 0 };
+  }
+
   /** The last hop of the request for a document. */
   documentOf(loaderId: string): Exchange | undefined {
     return this.exchanges.findLast(({ id }) => id === loaderId);
@@ -157,6 +170,8 @@ export class NetworkLog {
       requestHeaders: request.headers,
       hasBody: request.hasPostData ?? false,
       sameOrigin: request.url.split("/", 3).join() === event.documentURL.split("/", 3).join(),
+      sentAt: event.wallTime * 1000,
+      saves: maySave(event),
       startedAt: previous?.startedAt ?? now,
       background:
         previous?.background ?? ((type === "Fetch" || type === "XHR") && this.#recurs(signatureOf(event), now)),
@@ -190,6 +205,7 @@ export class NetworkLog {
     const exchange = this.#open.get(id);
     if (!exchange) return;
     Object.assign(exchange, facts, { lastHeardAt: performance.now() });
+    if (hasSaved(exchange)) this.#savedAt = Math.max(this.#savedAt, exchange.sentAt);
     if (exchange.finished) this.#open.delete(id);
     this.#stir(exchange);
   }

@@ -40,6 +40,7 @@ async function sight(
     answer = await document.ask("observe", { acting, thorough, probed: true, maxLines });
   }
   document.size = answer.size;
+  document.outline = answer.outline ?? document.outline;
   for (const password of answer.passwords) page.host.notePassword(password, false);
   return { ...answer, document };
 }

@@ -37,6 +37,14 @@ export interface FileChooser {
   multiple: boolean;
 }
 
+export interface Download {
+  readonly name: string;
+  bytes: number;
+  state: "running" | "done" | "failed";
+  /** When it began or last grew, in milliseconds since the epoch. */
+  progressedAt: number;
+}
+
 const NETWORK_BUFFERS = { maxTotalBufferSize: 30_000_000, maxResourceBufferSize: 10_000_000, maxPostDataSize: 1024 };
 const END_MESSAGES: Record<PageEnd, string> = {
   closed: "the tab closed during this call",
@@ -66,6 +74,10 @@ export class Page {
   readonly refs: PageRefs;
   readonly ready: Promise<void>;
   readonly dialogListeners = new Set<() => void>();
+  /** Its latest downloads, oldest first. */
+  readonly downloads: Download[] = [];
+  /** The document, by its count of commits, that input was last sent to. */
+  inputAtCommit: number | undefined;
   dialog: Protocol.Page.JavascriptDialogOpeningEvent | undefined;
   fileChooser: FileChooser | undefined;
   /** It failed to answer in an earlier call. */
