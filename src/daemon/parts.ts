@@ -2,6 +2,7 @@ import { Profiles } from "../browser/profiles.js";
 import { StandingGrants } from "../owner/grants.js";
 import { OwnerKey } from "../owner/key.js";
 import { notifyDesktop } from "../owner/notify.js";
+import { Policies } from "../owner/policies.js";
 import { OwnerRequests } from "../owner/requests.js";
 import { AuditLog } from "../store/audit.js";
 import { LiveConfig } from "../store/config.js";
@@ -22,6 +23,7 @@ export class Parts {
   readonly ownerKey: OwnerKey;
   readonly ownerRequests: OwnerRequests;
   readonly grants: StandingGrants;
+  readonly policies: Policies;
   readonly consent: Consent;
 
   readonly profiles: Profiles;
@@ -37,6 +39,7 @@ export class Parts {
     this.ownerKey = new OwnerKey(home);
     this.ownerRequests = new OwnerRequests(notifyDesktop);
     this.grants = new StandingGrants(home);
+    this.policies = new Policies(home);
     this.consent = new Consent(this);
 
     this.profiles = new Profiles({

@@ -38,17 +38,26 @@ export class Home {
     return join(this.folder("profiles"), name);
   }
 
+  /** Where a project's policy files are remembered, as seen and as trusted. */
+  trustRecord(project: string): string {
+    return join(this.path, "trust", `${digestOf(project)}.json`);
+  }
+
   /** The same for every client, whatever its `TMPDIR` and however it spells the home. */
   get socket(): string {
     const real = realPathOrSelf(this.path);
     const inside = join(real, "daemon.sock");
     if (process.platform !== "win32" && Buffer.byteLength(inside) <= MAX_SOCKET_PATH) return inside;
-    // Loading `crypto` costs every command a few milliseconds, and few homes need it.
-    const digest = process.getBuiltinModule("node:crypto").createHash("sha256").update(real).digest("hex").slice(0, 24);
+    const digest = digestOf(real);
     return process.platform === "win32"
       ? `\\\\.\\pipe\\tabwarden-${digest}`
       : join(privateSocketFolder(), `${digest}.sock`);
   }
+}
+
+function digestOf(path: string): string {
+  // Loading `crypto` costs every command a few milliseconds, and few need it.
+  return process.getBuiltinModule("node:crypto").createHash("sha256").update(path).digest("hex").slice(0, 24);
 }
 
 export function expandTilde(path: string): string {

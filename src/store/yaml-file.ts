@@ -1,9 +1,11 @@
 // Reading a YAML file that a person wrote, with errors that name the file, the line, the key and the mend.
-import { readFileSync } from "node:fs";
-import { isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { readFileSync, statSync } from "node:fs";
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import * as z from "zod";
 import { Failure, messageOf, systemCode } from "../core/errors.js";
 import { nearest } from "../core/nearest.js";
+
+const MAX_BYTES = 1_000_000;
 
 /** Windows editors and PowerShell write UTF-16, and byte-order marks. */
 function decode(bytes: Buffer): string {
@@ -15,6 +17,9 @@ function decode(bytes: Buffer): string {
 
 function readText(path: string): string {
   try {
+    // A project's file may be anything, and a pipe or a device would never end.
+    const stats = statSync(path);
+    if (!stats.isFile() || stats.size > MAX_BYTES) throw new Error("it is not a plain file of at most 1 MB");
     return decode(readFileSync(path));
   } catch (error) {
     if (systemCode(error) === "ENOENT") return "";
@@ -26,6 +31,9 @@ function readText(path: string): string {
 function knownKeys(schema: z.core.$ZodType, near: PropertyKey[], prefix: string[] = []): string[][] {
   if (schema instanceof z.ZodPrefault || schema instanceof z.ZodDefault || schema instanceof z.ZodOptional)
     return knownKeys(schema.unwrap(), near, prefix);
+  if (schema instanceof z.ZodPipe) return knownKeys(schema.out, near, prefix);
+  if (schema instanceof z.ZodArray)
+    return knownKeys(schema.element, near, [...prefix, String(near[prefix.length] ?? 0)]);
   if (schema instanceof z.ZodRecord)
     return knownKeys(schema.valueType, near, [...prefix, String(near[prefix.length] ?? "NAME")]);
   if (!(schema instanceof z.ZodObject)) return [];
@@ -77,28 +85,66 @@ function withoutNulls(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withoutNulls(item)]));
 }
 
-/** A missing file reads as an empty one. */
-export function readYaml<T>(path: string, schema: z.ZodType<T>): T {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(readText(path), { lineCounter, prettyErrors: false });
-  const fail = (offset: number, problem: string): Failure =>
-    new Failure("bad_input", `${path}:${lineCounter.linePos(offset).line}: ${problem}`);
-  const [syntaxError] = document.errors;
-  if (syntaxError) throw fail(syntaxError.pos[0], `${syntaxError.message}. Mend the YAML on that line.`);
-  visit(document, {
-    Alias(_, alias) {
-      if (!alias.resolve(document)) throw fail(alias.range?.[0] ?? 0, `*${alias.source} needs quotes around it.`);
-    },
-  });
-
-  const value = withoutNulls(document.toJS());
-  const parsed = schema.safeParse(value ?? {}, { reportInput: true });
-  if (parsed.success) return parsed.data;
-  const { path: keys, problem } = explain(parsed.error.issues[0] as z.core.$ZodIssue, schema);
+/** Where a key is written, or else the nearest key above it. */
+function offsetOf(document: Document, keys: PropertyKey[]): number {
+  if (keys.length === 0) return 0;
   const parent = document.getIn(keys.slice(0, -1), true);
   const key = isMap(parent)
     ? parent.items.find((item) => isScalar(item.key) && String(item.key.value) === keys.at(-1))?.key
     : undefined;
-  const node = key ?? document.getIn(keys, true) ?? parent;
-  throw fail((isNode(node) && node.range?.[0]) || 0, `${keys.join(".") || "the file"} ${problem}`);
+  const node = key ?? document.getIn(keys, true);
+  return isNode(node) ? (node.range?.[0] ?? 0) : offsetOf(document, keys.slice(0, -1));
+}
+
+export interface Leniency {
+  /** Keys may be written in upper case too. */
+  anyCase?: boolean;
+  /** Takes the message about an unknown key, which is then skipped. */
+  onUnknownKey?: ((warning: string) => void) | undefined;
+}
+
+/** A missing file reads as an empty one. */
+export function readYaml<T>(path: string, schema: z.ZodType<T>, { anyCase, onUnknownKey }: Leniency = {}): T {
+  const lineCounter = new LineCounter();
+  const text = readText(path);
+  const spell = (key: unknown): unknown => {
+    const name = isScalar(key) ? key.value : key;
+    return anyCase && typeof name === "string" ? name.toLowerCase() : name;
+  };
+  const document = parseDocument(text, {
+    lineCounter,
+    prettyErrors: false,
+    uniqueKeys: (a, b) => spell(a) === spell(b),
+  });
+  const fail = (offset: number, problem: string): Failure =>
+    new Failure("bad_input", `${path}:${lineCounter.linePos(offset).line}: ${problem}`);
+  const unquoted = (offset: number): Failure | undefined => {
+    const word = /^\*[^\s,\]}]*/.exec(text.slice(offset, offset + 200))?.[0];
+    return word ? fail(offset, `${word} needs quotes around it: "${word}".`) : undefined;
+  };
+  const [syntaxError] = document.errors;
+  if (syntaxError) {
+    const [offset] = syntaxError.pos;
+    throw unquoted(offset) ?? fail(offset, `${syntaxError.message}. Mend the YAML on that line.`);
+  }
+  visit(document, {
+    Alias(_, alias) {
+      if (!alias.resolve(document)) throw unquoted(alias.range?.[0] ?? 0);
+    },
+    Pair(_, { key }) {
+      if (isScalar(key)) key.value = spell(key);
+    },
+  });
+
+  for (;;) {
+    const parsed = schema.safeParse(withoutNulls(document.toJS()) ?? {}, { reportInput: true });
+    if (parsed.success) return parsed.data;
+    const issue = parsed.error.issues[0] as z.core.$ZodIssue;
+    const { path: keys, problem } = explain(issue, schema);
+    const failure = fail(offsetOf(document, keys), `${keys.join(".") || "the file"} ${problem}`);
+    const isSkipped =
+      onUnknownKey && issue.code === "unrecognized_keys" && document.hasIn(keys) && document.deleteIn(keys);
+    if (!isSkipped) throw failure;
+    onUnknownKey(failure.message);
+  }
 }
