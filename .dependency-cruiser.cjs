@@ -17,7 +17,7 @@ const MAY_IMPORT = {
   tools: [...BELOW_TOOLS, "wire"],
   daemon: [...BELOW_TOOLS, "tools", "wire"],
   mcp: ["store", "wire"],
-  doctor: ["browser", "store", "wire"],
+  doctor: ["browser", "owner", "store", "wire"],
   demo: ["store", "wire"],
   cli: ["store", "wire", "mcp", "doctor", "demo"],
 };

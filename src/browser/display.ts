@@ -16,9 +16,9 @@ export interface Display {
   close(): void;
 }
 
-function hasDisplay(): boolean {
-  if (process.platform === "linux") return Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
-  return !process.env.SSH_CONNECTION;
+export function hasDisplay(env: NodeJS.ProcessEnv = process.env): boolean {
+  if (process.platform === "linux") return Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
+  return !env.SSH_CONNECTION;
 }
 
 export function displayMode(setting: HeadlessSetting): DisplayMode {

@@ -49,7 +49,7 @@ const MENDS: [RegExp, string][] = [
   ],
 ];
 
-function startFailure(executable: string, output: string, timedOut: boolean): Failure {
+export function startFailure(executable: string, output: string, timedOut: boolean): Failure {
   const [pattern, mend] = MENDS.find(([sign]) => sign.test(output)) ?? [
     undefined,
     "Run tabwarden doctor, or set TABWARDEN_BROWSER to another browser.",
@@ -65,7 +65,7 @@ function startFailure(executable: string, output: string, timedOut: boolean): Fa
 }
 
 /** The browser leads a process group, so that helpers which outlive a crash can be ended with it. */
-function killAll(child: ChildProcess): void {
+export function killAll(child: ChildProcess): void {
   try {
     if (process.platform === "win32" || !child.pid) child.kill("SIGKILL");
     else process.kill(-child.pid, "SIGKILL");

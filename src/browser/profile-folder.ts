@@ -35,7 +35,7 @@ function commandLineOf(pid: number): string {
 }
 
 /** The live browser that the profile's lock names. A lock from another host, or a reused process id, names none. */
-function lockHolder(folder: string): number | undefined {
+export function lockHolder(folder: string): number | undefined {
   try {
     const pid = Number(readlinkSync(join(folder, "SingletonLock")).split("-").at(-1));
     return commandLineOf(pid).includes(`--user-data-dir=${folder}`) ? pid : undefined;

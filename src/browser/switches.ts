@@ -52,6 +52,27 @@ const DISABLED_FEATURES = [
 
 const DISABLE_FEATURES = "--disable-features=";
 
+function profileSwitches(folder: string): string[] {
+  return [
+    `--user-data-dir=${folder}`,
+    // Keeps session cookies, and with them most logins, across restarts.
+    "--restore-last-session",
+    // A locked keyring would hold up the start with a prompt, and logins must open with or without a desktop.
+    "--password-store=basic",
+    // Chromium's sandbox cannot run as root.
+    ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+  ];
+}
+
+/** For a person's sign-in: nothing that a site could take for automation. */
+export function plainSwitches(folder: string, extra: readonly string[]): string[] {
+  return [
+    ...profileSwitches(folder),
+    ...QUIET.filter((arg) => arg !== "--no-startup-window"),
+    ...extra.filter((arg) => !/^-+(headless|enable-automation)/.test(arg)),
+  ];
+}
+
 export function browserSwitches(folder: string, mode: DisplayMode, extra: readonly string[]): string[] {
   // Chromium reads only the last of a repeated switch.
   const alsoDisabled = extra
@@ -59,11 +80,7 @@ export function browserSwitches(folder: string, mode: DisplayMode, extra: readon
     .map((arg) => arg.slice(DISABLE_FEATURES.length));
   return [
     "--remote-debugging-pipe",
-    `--user-data-dir=${folder}`,
-    // Keeps session cookies, and with them most logins, across restarts.
-    "--restore-last-session",
-    // A locked keyring would hold up the start with a prompt, and logins must open with or without a desktop.
-    "--password-store=basic",
+    ...profileSwitches(folder),
     "--deny-permission-prompts",
     "--window-size=1280,860",
     ...QUIET,
@@ -74,8 +91,6 @@ export function browserSwitches(folder: string, mode: DisplayMode, extra: readon
     ...(mode === "window"
       ? []
       : ["--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"]),
-    // Chromium's sandbox cannot run as root.
-    ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
     ...extra.filter((arg) => !arg.startsWith(DISABLE_FEATURES)),
   ];
 }

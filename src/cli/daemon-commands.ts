@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import { tail } from "../core/text.js";
@@ -7,6 +7,7 @@ import { Link, LinkLost } from "../wire/link.js";
 import type { DaemonStatus } from "../wire/messages.js";
 import { connectOrStart } from "../wire/start-daemon.js";
 import type { AgentOptions } from "./agent-options.js";
+import { keyFromEnvironment } from "./owner-key.js";
 
 function unlessGone(error: unknown): undefined {
   if (!(error instanceof LinkLost)) throw error;
@@ -23,6 +24,7 @@ export async function askStatus(home: Home): Promise<DaemonStatus | undefined> {
 function printStatus(command: Command, home: Home, status: DaemonStatus | undefined): void {
   const { json, profile = "default" } = command.optsWithGlobals<AgentOptions & { json?: boolean }>();
   const { browsers = [], tabs = [] } = status ?? {};
+  const paused = status?.paused ?? existsSync(home.file("paused.json"));
   if (json) {
     const named = command.optsWithGlobals<AgentOptions>().profile !== undefined;
     const browser = browsers.find((running) => running.profile === profile) ??
@@ -31,6 +33,7 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
       JSON.stringify({
         home: home.path,
         daemon: { pid: status?.pid ?? null, version: status?.version ?? null },
+        paused,
         browser,
         browsers,
         tabs,
@@ -41,6 +44,7 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
   const lines = [
     `home     ${home.path}`,
     `daemon   ${status ? `process ${status.pid}, version ${status.version}` : "not running"}`,
+    ...(paused ? ["agents   paused; the owner ends that with tabwarden resume"] : []),
     ...browsers.map(
       ({ profile: name, pid, product, mode }) => `browser  process ${pid}, ${product}, ${mode}, profile ${name}`,
     ),
@@ -81,7 +85,9 @@ export function addDaemonCommands(program: Command): void {
       const link = await connectOrStart(home);
       try {
         const { profile = "default" } = command.optsWithGlobals<AgentOptions>();
-        await link.request("launch", { profile, ownerKey: process.env.TABWARDEN_OWNER_KEY || undefined });
+        const launched = await link.request("launch", { profile, ownerKey: keyFromEnvironment });
+        if (keyFromEnvironment && !launched?.hasKey)
+          console.error("note: this home is not new, so it did not take your key. Run tabwarden key set.");
         printStatus(command, home, await link.request("status", null));
       } finally {
         link.close();

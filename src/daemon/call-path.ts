@@ -46,7 +46,7 @@ export class CallPath {
     const call = parseStep(parent, typeof tool === "string" ? toolNamed(tool) : tool, input);
     const deadline = new Deadline(within);
     try {
-      const report = await this.#attempt(call, deadline, (given) => given);
+      const report = await this.#unlessPaused(call, deadline, (given) => given);
       auditCall(this.parts, call, "ok");
       return { report, tab: call.tab?.id, heading: call.tab?.heading, since: call.since };
     } catch (error) {
@@ -73,13 +73,17 @@ export class CallPath {
     const unlink =
       call.intent.need === "nothing" ? undefined : call.task.life.onAbort((reason) => deadline.abort(reason));
     try {
-      return this.#audited(call, await this.#attempt(call, deadline, (report) => success(call, report)));
+      return this.#audited(call, await this.#unlessPaused(call, deadline, (report) => success(call, report)));
     } catch (error) {
       return this.#audited(call, await failure(call, error));
     } finally {
       unlink?.();
       deadline.dispose();
     }
+  }
+
+  #unlessPaused<T>(call: Call, deadline: Deadline, finish: Finish<T>): Promise<T> {
+    return this.parts.pause.guard(call, deadline, () => this.#attempt(call, deadline, finish));
   }
 
   async #attempt<T>(call: Call, deadline: Deadline, finish: Finish<T>, retries = 2): Promise<T> {

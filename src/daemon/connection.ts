@@ -9,6 +9,7 @@ import { ProjectFiles } from "../store/project-files.js";
 import { MAX_MESSAGE_BYTES, type Methods, PROTOCOL, type Request, type Response } from "../wire/messages.js";
 import { runCommand } from "./commands/table.js";
 import type { Daemon } from "./daemon.js";
+import { Prompts } from "./owner/prompts.js";
 import type { Caller } from "./tasks.js";
 
 const MAX_OPEN_CALLS = 500;
@@ -16,11 +17,13 @@ const MAX_OPEN_CALLS = 500;
 export class ClientConnection {
   #caller: Caller | undefined;
   readonly #open = new Map<number, Deadline>();
+  readonly #prompts: Prompts;
 
   constructor(
     readonly socket: Socket,
     readonly daemon: Daemon,
   ) {
+    this.#prompts = new Prompts(daemon.parts);
     socket.on(
       "data",
       splitMessages(10, MAX_MESSAGE_BYTES, {
@@ -60,6 +63,10 @@ export class ClientConnection {
         return this.#call(id, params);
       case "cancel":
         return this.#open.get(params.id)?.abort(new Failure("timeout", "the client withdrew this call."));
+      case "answerPrompt":
+        return this.#prompts.answer(params.id, params.accepted === true);
+      case "promptOver":
+        return this.#prompts.over(params.id);
       case "ping":
         return null;
       case "launch":
@@ -94,7 +101,7 @@ export class ClientConnection {
     return { version: VERSION };
   }
 
-  async #call(id: number, { tool, input }: Methods["call"]["params"]): Promise<Methods["call"]["result"]> {
+  async #call(id: number, { tool, input, prompts }: Methods["call"]["params"]): Promise<Methods["call"]["result"]> {
     if (!this.#caller) throw new Failure("bad_input", "a call must follow hello.");
     if (this.daemon.stopping)
       throw new Failure("crash", "the daemon is stopping. Nothing was done. Call again in a moment.");
@@ -106,7 +113,8 @@ export class ClientConnection {
     const cancelled = new Deadline();
     this.#open.set(id, cancelled);
     try {
-      return await this.daemon.parts.calls.call(this.#caller, String(tool), input, cancelled);
+      const result = await this.daemon.parts.calls.call(this.#caller, String(tool), input, cancelled);
+      return prompts && result.request ? { ...result, prompt: this.#prompts.offer(this.#caller, result) } : result;
     } finally {
       this.#open.delete(id);
     }

@@ -19,17 +19,19 @@ export class Daemon {
   }
 
   /** Only a home that holds no logins yet takes its key from whoever starts it. */
-  async launch(profile: string, key: string | undefined): Promise<void> {
+  async launch(profile: string, key: string | undefined): Promise<{ hasKey: boolean }> {
     const { home, config, ownerKey, profiles } = this.parts;
     checkProfile(profile, config.get());
     if (key && !ownerKey.isSet && !existsSync(home.folder("profiles"))) await ownerKey.set(key);
     await profiles.browser(profile);
+    return { hasKey: ownerKey.isSet };
   }
 
   status(): DaemonStatus {
     return {
       pid: process.pid,
       version: VERSION,
+      paused: this.parts.pause.isOn,
       browsers: this.parts.profiles.running().map(
         ([
           profile,
@@ -54,6 +56,7 @@ export class Daemon {
     // Each step runs though another fails, as all that write do once the home has been deleted.
     for (const step of [
       () => this.parts.tabs.shutDown(),
+      () => this.parts.login.close(),
       () => this.parts.profiles.stop(),
       () => this.parts.counters.close(),
     ]) {

@@ -27,6 +27,7 @@ export class Holds {
       return await work;
     } finally {
       this.#holds.delete(hold);
+      this.changed.notify();
     }
   }
 

@@ -1,7 +1,8 @@
+import { findCommand } from "../browser/find.js";
 import { Profiles } from "../browser/profiles.js";
 import { StandingGrants } from "../owner/grants.js";
 import { OwnerKey } from "../owner/key.js";
-import { notifyDesktop } from "../owner/notify.js";
+import { DesktopNotices, notifyDesktop, showOnDesktop } from "../owner/notify.js";
 import { Policies } from "../owner/policies.js";
 import { OwnerRequests } from "../owner/requests.js";
 import { AuditLog } from "../store/audit.js";
@@ -10,6 +11,8 @@ import { Counters } from "../store/counters.js";
 import type { Home } from "../store/home.js";
 import { moveInto } from "../store/project-files.js";
 import { CallPath } from "./call-path.js";
+import { Login } from "./owner/login.js";
+import { Pause } from "./owner/pause.js";
 import { Consent } from "./policy/consent.js";
 import { TabRegister } from "./tabs/register.js";
 import { Tasks } from "./tasks.js";
@@ -25,6 +28,8 @@ export class Parts {
   readonly grants: StandingGrants;
   readonly policies: Policies;
   readonly consent: Consent;
+  readonly pause: Pause;
+  readonly login: Login;
 
   readonly profiles: Profiles;
   readonly tabs: TabRegister;
@@ -37,10 +42,13 @@ export class Parts {
     this.audit = new AuditLog(home);
 
     this.ownerKey = new OwnerKey(home);
-    this.ownerRequests = new OwnerRequests(notifyDesktop);
+    const desktop = new DesktopNotices(showOnDesktop(findCommand));
+    this.ownerRequests = new OwnerRequests((request) => desktop.announce(request));
     this.grants = new StandingGrants(home);
     this.policies = new Policies(home);
     this.consent = new Consent(this);
+    this.pause = new Pause(this);
+    this.login = new Login(this);
 
     this.profiles = new Profiles({
       folderOf: (profile) => home.profile(profile),

@@ -77,6 +77,7 @@ export class Requests {
     const next = `It goes on by itself: get its result with browser_wait_for {"id":"${id}"}, or add "cancel":true to withdraw it.`;
     return {
       status: "pending",
+      request: id,
       text: `pending ${id}: waiting for ${this.redactor.apply(hold?.text() ?? job.deadline.waitingFor)}. ${next}`,
     };
   }

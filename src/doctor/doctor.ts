@@ -5,6 +5,7 @@ import { findBrowser } from "../browser/find.js";
 import { launch } from "../browser/launch.js";
 import { Failure, messageOf } from "../core/errors.js";
 import { VERSION } from "../core/version.js";
+import { OwnerKey } from "../owner/key.js";
 import { readConfig } from "../store/config.js";
 import { Counters } from "../store/counters.js";
 import { Home } from "../store/home.js";
@@ -85,6 +86,13 @@ function checkProject(home: Home): Finding {
     : ok(root);
 }
 
+function checkOwner(home: Home): Finding {
+  if (new OwnerKey(home).isSet) return ok("the owner's commands need the owner's key");
+  return warn(
+    "no owner's key: a confirmation at a terminal proves the owner, which does not stop an agent with a shell. Run: tabwarden key set",
+  );
+}
+
 const CHECKS: Record<string, (home: Home) => Finding | Promise<Finding>> = {
   node: checkNode,
   home: checkHome,
@@ -92,6 +100,7 @@ const CHECKS: Record<string, (home: Home) => Finding | Promise<Finding>> = {
   browser: checkBrowser,
   daemon: checkDaemon,
   project: checkProject,
+  owner: checkOwner,
 };
 
 /** Prints each check's finding. Returns whether none failed. */

@@ -45,7 +45,7 @@ export class StandingGrants {
   /** Returns the grants that it removed. */
   revoke(id: string): Grant[] {
     const revoked = this.#grants.filter((one) => one.id === id);
-    this.#save(this.#grants.filter((one) => one.id !== id));
+    if (revoked.length > 0) this.#save(this.#grants.filter((one) => one.id !== id));
     return revoked;
   }
 

@@ -22,7 +22,9 @@ export interface OwnerRequest {
 }
 
 export type Answer =
-  { verdict: "approved"; scope: Scope } | { verdict: "denied"; note?: string | undefined } | { verdict: "expired" };
+  | { verdict: "approved"; scope: Scope; by?: "elicitation" | "grant" }
+  | { verdict: "denied"; note?: string | undefined }
+  | { verdict: "expired" };
 
 export interface WaitingRequest extends OwnerRequest {
   askedAt: string;
@@ -67,23 +69,25 @@ export class OwnerRequests {
     this.ask({ ...notice, scopes: ["once"] }, until).catch(ignore);
   }
 
-  answer(id: string, answer: Answer): OwnerRequest {
+  get(id: string): WaitingRequest {
     const waiting = this.#waiting.get(id);
-    if (!waiting) {
-      throw new Failure(
-        "not_found",
-        `no request ${quote(clip(id, 20))} waits; it may have been answered or withdrawn. Nothing was changed. See tabwarden requests.`,
-      );
-    }
-    const { request, settle } = waiting;
+    if (waiting) return waiting.request;
+    throw new Failure(
+      "not_found",
+      `no request ${quote(clip(id, 20))} waits; it may have been answered or withdrawn. Nothing was changed. See tabwarden requests.`,
+    );
+  }
+
+  answer(id: string, answer: Answer): OwnerRequest {
+    const request = this.get(id);
     if (answer.verdict === "approved" && !request.scopes.includes(answer.scope)) {
       throw new Failure(
         "bad_input",
         `${id} cannot be approved with the scope ${answer.scope}. It still waits. Use ${request.scopes.join(" or ")}.`,
       );
     }
+    this.#waiting.get(id)?.settle(answer);
     this.#waiting.delete(id);
-    settle(answer);
     return request;
   }
 }

@@ -13,6 +13,7 @@ const BUTTON_BITS: Record<Button, number> = { left: 1, right: 2, middle: 4 };
 
 /** Sends events back to back, and waits until the page has handled them all. */
 export async function dispatch(visit: Visit, send: () => Promise<unknown>[]): Promise<void> {
+  visit.page.host.beforeInput();
   visit.page.inputAtCommit = visit.page.navigation.commits;
   const handled = visit.step(() => Promise.all(send()));
   while ((await within(handled, UNACKNOWLEDGED_MS)) === LATE) {

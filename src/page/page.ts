@@ -21,6 +21,8 @@ export interface PageHost {
   notePassword(value: string, typed: boolean): void;
   /** Throws unless the page at this address may be read and acted on. */
   admit(url: string): void;
+  /** Throws if its agent has been paused. */
+  beforeInput(): void;
   /** Pending while the page is a popup that waits for room; its documents are held until then. */
   readonly slot: Promise<void> | undefined;
   /** Gives a popup a tab, and returns the tab's id; `undefined` refuses it. */

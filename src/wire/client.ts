@@ -1,3 +1,4 @@
+import { ignore } from "../core/deadline.js";
 import { describeError } from "../core/errors.js";
 import type { Home } from "../store/home.js";
 import { type Link, LinkLost } from "./link.js";
@@ -14,7 +15,8 @@ export class DaemonClient {
     readonly identity: Identity,
   ) {}
 
-  async call(tool: string, input: unknown, signal?: AbortSignal): Promise<CallResult> {
+  /** `prompts`: this client can put a question to the owner itself. */
+  async call(tool: string, input: unknown, signal?: AbortSignal, prompts = false): Promise<CallResult> {
     if (Buffer.byteLength(JSON.stringify(input ?? null)) > MAX_MESSAGE_BYTES - 1000) {
       return {
         status: "error",
@@ -29,7 +31,7 @@ export class DaemonClient {
       return { status: "error", text: describeError(error) };
     }
     try {
-      return await link.request("call", { tool, input }, signal);
+      return await link.request("call", { tool, input, prompts }, signal);
     } catch (error) {
       if (!(error instanceof LinkLost)) return { status: "error", text: describeError(error) };
       // Never sent again: it may already have been carried out.
@@ -37,6 +39,14 @@ export class DaemonClient {
         "It may or may not have taken effect, and your tabs are lost. The next call starts a new daemon; check the site before repeating this one.";
       return { status: "error", text: `crash: ${error.message} during this call. ${next}` };
     }
+  }
+
+  async answerPrompt(id: string, accepted: boolean): Promise<void> {
+    await this.#link?.request("answerPrompt", { id, accepted }).catch(ignore);
+  }
+
+  async promptOver(id: string): Promise<void> {
+    await this.#link?.request("promptOver", { id }).catch(ignore);
   }
 
   close(): void {

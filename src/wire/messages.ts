@@ -19,6 +19,15 @@ export interface CallResult {
   /** The call itself was malformed. */
   misuse?: boolean;
   image?: { data: string; mimeType: string };
+  /** The id of a pending call. */
+  request?: string;
+  prompt?: Prompt | undefined;
+}
+
+/** A question for the owner, to be put in the client's own prompt. */
+export interface Prompt {
+  id: string;
+  message: string;
 }
 
 export interface BrowserStatus {
@@ -31,6 +40,7 @@ export interface BrowserStatus {
 export interface DaemonStatus {
   pid: number;
   version: string;
+  paused?: boolean;
   browsers: BrowserStatus[];
   tabs: { id: string; agent: string; project: string; profile: string; url: string }[];
 }
@@ -56,15 +66,23 @@ export interface CommandOutcome {
   status?: number;
 }
 
-export type CommandReply = CommandOutcome | { needs: "key" | "confirmation" };
+export interface ProofNeeded {
+  needs: "key" | "confirmation";
+  /** What the owner is about to agree to. */
+  preview?: string[] | undefined;
+}
+
+export type CommandReply = CommandOutcome | ProofNeeded;
 
 export interface Methods {
   hello: { params: { protocol: number; identity: Identity }; result: { version: string } };
-  call: { params: { tool: string; input: unknown }; result: CallResult };
+  call: { params: { tool: string; input: unknown; prompts?: boolean }; result: CallResult };
+  answerPrompt: { params: { id: string; accepted: boolean }; result: null };
+  promptOver: { params: { id: string }; result: null };
   cancel: { params: { id: number }; result: null };
   ping: { params: null; result: null };
   command: { params: CommandCall; result: CommandReply };
-  launch: { params: { profile: string; ownerKey?: string | undefined }; result: null };
+  launch: { params: { profile: string; ownerKey?: string | undefined }; result: { hasKey: boolean } | null };
   status: { params: null; result: DaemonStatus };
   stop: { params: null; result: null };
 }

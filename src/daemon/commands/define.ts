@@ -20,6 +20,8 @@ export interface Command<Input = unknown> {
   /** It gets a line in the audit log, as the owner's commands do, though anyone may give it. */
   audited?: boolean;
   input: z.ZodType<Input>;
+  /** Shown to the owner before they are asked for their proof. */
+  preview?(input: NoInfer<Input>, context: CommandContext): string[];
   run(input: Input, context: CommandContext): CommandOutcome | Promise<CommandOutcome>;
 }
 

@@ -1,29 +1,39 @@
 import * as z from "zod";
-import { type OwnerRequest, SCOPES } from "../../owner/requests.js";
-import { type Command, defineCommand } from "./define.js";
+import { Failure } from "../../core/errors.js";
+import { clip, quote, tail } from "../../core/text.js";
+import { cardLines } from "../../owner/cards.js";
+import type { Grant } from "../../owner/grants.js";
+import { SCOPES } from "../../owner/requests.js";
+import { type Command, type CommandContext, defineCommand } from "./define.js";
 
 const id = z.string().trim().toLowerCase();
 
-function card({ id, summary, details }: OwnerRequest): string[] {
-  return [`${id} ${summary}`, ...details.map((line) => `    ${line}`)];
+function preview(input: { id: string }, { parts }: CommandContext): string[] {
+  return cardLines(parts.ownerRequests.get(input.id));
+}
+
+function grantLine({ id, kind, subject, project, grantedAt }: Grant): string {
+  return `${id} ${kind} on ${tail(subject)}, in ${tail(project)}, since ${grantedAt.slice(0, 10)}`;
 }
 
 export const requestCommands: Command[] = [
   defineCommand({
     name: "requests",
     owners: false,
-    input: z.object({}),
-    run(_, { parts }) {
-      const requests = parts.ownerRequests.list();
-      return { json: requests, lines: requests.length > 0 ? requests.flatMap(card) : ["nothing waits for you"] };
+    input: z.object({ next: z.boolean().optional(), except: z.array(id).default([]) }),
+    run({ next, except }, { parts }) {
+      const waiting = parts.ownerRequests.list().filter((one) => !except.includes(one.id));
+      const requests = next ? waiting.slice(0, 1) : waiting;
+      return { json: requests, lines: requests.length > 0 ? requests.flatMap(cardLines) : ["nothing waits for you"] };
     },
   }),
   defineCommand({
     name: "approve",
     owners: true,
     input: z.object({ id, scope: z.enum(SCOPES).optional() }),
+    preview,
     run(input, { parts: { ownerRequests } }) {
-      const scope = input.scope ?? ownerRequests.list().find((one) => one.id === input.id)?.scopes[0] ?? "once";
+      const scope = input.scope ?? ownerRequests.get(input.id).scopes[0] ?? "once";
       const { id, summary } = ownerRequests.answer(input.id, { verdict: "approved", scope });
       return { json: { id, scope }, lines: [`approved ${id} (${scope}): ${summary}`] };
     },
@@ -32,9 +42,32 @@ export const requestCommands: Command[] = [
     name: "deny",
     owners: true,
     input: z.object({ id, note: z.string().optional() }),
+    preview,
     run(input, { parts }) {
       const { id, summary } = parts.ownerRequests.answer(input.id, { verdict: "denied", note: input.note });
-      return { json: { id }, lines: [`denied ${id}: ${summary}`] };
+      return { json: { id, denied: true }, lines: [`denied ${id}: ${summary}`] };
+    },
+  }),
+  defineCommand({
+    name: "grants",
+    owners: false,
+    input: z.object({}),
+    run(_, { parts }) {
+      const grants = parts.grants.list();
+      return { json: grants, lines: grants.length > 0 ? grants.map(grantLine) : ["nothing is approved for always"] };
+    },
+  }),
+  defineCommand({
+    name: "grants revoke",
+    owners: true,
+    input: z.object({ id }),
+    run(input, { parts }) {
+      const revoked = parts.grants.revoke(input.id);
+      if (revoked.length > 0) return { json: revoked, lines: revoked.map((grant) => `revoked ${grantLine(grant)}`) };
+      throw new Failure(
+        "not_found",
+        `there is no grant ${quote(clip(input.id, 20))}. Nothing was changed. See tabwarden grants.`,
+      );
     },
   }),
 ];

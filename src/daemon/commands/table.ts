@@ -8,16 +8,17 @@ import type { CommandCall, CommandReply, Proof } from "../../wire/messages.js";
 import { auditCommand } from "../audit.js";
 import type { Parts } from "../parts.js";
 import type { Command } from "./define.js";
+import { ownerCommands } from "./owner.js";
 import { requestCommands } from "./requests.js";
 
-const COMMANDS: readonly Command[] = [...requestCommands];
+const COMMANDS: readonly Command[] = [...requestCommands, ...ownerCommands];
 
 async function missingProof(
   { ownerKey }: Parts,
   { key, confirmed }: Proof,
 ): Promise<"key" | "confirmation" | undefined> {
-  if (!ownerKey.isSet) return confirmed ? undefined : "confirmation";
-  if (key === undefined) return "key";
+  if (!ownerKey.isSet) return confirmed === true ? undefined : "confirmation";
+  if (typeof key !== "string") return "key";
   if (await ownerKey.matches(key)) return undefined;
   throw new Failure("denied", "that is not the owner's key. Nothing was changed. Try again with the right one.");
 }
@@ -41,16 +42,12 @@ export async function runCommand(
     if (owners || command.audited) auditCommand(parts, { name, input: parsed.data }, by, outcome);
   };
   try {
-    const needs = owners && (await missingProof(parts, proof));
-    if (needs) return { needs };
-    if (owners) by = "owner";
     const files = new ProjectFiles(findProject(identity.cwd, identity.project, parts.home), parts.home);
-    const outcome = await command.run(parsed.data, {
-      parts,
-      files,
-      project: files.project.root,
-      profile: identity.profile,
-    });
+    const context = { parts, files, project: files.project.root, profile: identity.profile };
+    const needs = owners && (await missingProof(parts, proof));
+    if (needs) return { needs, preview: command.preview?.(parsed.data, context) };
+    if (owners) by = "owner";
+    const outcome = await command.run(parsed.data, context);
     audit(outcome.status ? "error" : "ok");
     return outcome;
   } catch (error) {

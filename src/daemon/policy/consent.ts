@@ -3,11 +3,12 @@ import type { Deadline } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import { clip, quote } from "../../core/text.js";
 import { covers, type Permission } from "../../owner/grants.js";
-import type { Scope } from "../../owner/requests.js";
+import type { Answer, Scope } from "../../owner/requests.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
 import type { Tab } from "../tabs/tab.js";
 import type { Task } from "../tasks.js";
+import { OpenQuestion } from "./open-question.js";
 
 export interface Asker {
   task: Task;
@@ -37,15 +38,40 @@ export interface Approval {
   asked: boolean;
 }
 
+function wishOf(task: Task, { action, origin }: Question): string {
+  return task.redactor.apply(`${action}${origin && !action.includes(origin) ? ` on ${origin}` : ""}`);
+}
+
+function refusal(id: string, wish: string, answer: Exclude<Answer, { verdict: "approved" }>): Failure {
+  if (answer.verdict === "expired")
+    return new Failure("denied", `the owner did not answer ${id} (${wish}) in time. It was not done. Ask them first.`);
+  const note = answer.note ? ` Their note: ${quote(clip(answer.note, 500))}.` : "";
+  return new Failure(
+    "denied",
+    `the owner refused ${id} (${wish}). It was not done.${note} Do not try it another way; ask them how to go on.`,
+  );
+}
+
 export class Consent {
+  readonly #open = new Map<string, OpenQuestion>();
+
   constructor(readonly parts: Parts) {}
 
   /** Resolves if the owner allows it, and throws `denied` if not. */
   async obtain(asker: Asker, question: Question): Promise<Approval> {
-    const granted = this.granted(asker.task, question);
-    const { id, scope } = granted ?? (await this.#ask(asker, question));
-    (asker.call ?? asker.tab?.call)?.authorities.add(`${granted ? "grant" : "owner"} ${id} (${scope})`);
-    return { scope, asked: !granted };
+    const call = asker.call ?? asker.tab?.call;
+    for (let asked = false; ; asked = true) {
+      const granted = this.granted(asker.task, question);
+      const allowed = granted ? { ...granted, by: "grant" } : await this.#ask(asker, question);
+      if (asked || !granted) this.parts.pause.check(asker.task, call);
+      if (!allowed) continue;
+      call?.authorities.add(`${allowed.by} ${allowed.id} (${allowed.scope})`);
+      return { scope: allowed.scope, asked: asked || !granted };
+    }
+  }
+
+  open(id: string | undefined): OpenQuestion | undefined {
+    return this.#open.get(id ?? "");
   }
 
   granted(task: Task, wanted: Permission & Pick<Question, "scopes">): { id: string; scope: Scope } | undefined {
@@ -60,47 +86,67 @@ export class Consent {
     return undefined;
   }
 
-  async #ask({ task, deadline, call, tab }: Asker, question: Question): Promise<{ id: string; scope: Scope }> {
-    const { config, ownerRequests, grants } = this.parts;
-    const { kind, subject, origin, action, details = [], scopes, alsoGrants = [], rule } = question;
-    const wish = task.redactor.apply(`${action}${origin && !action.includes(origin) ? ` on ${origin}` : ""}`);
-    if (config.lastGood.unattended) {
+  /** `undefined` if the yes was another call's, and the question has to be looked at again. */
+  async #ask(
+    { task, deadline, call, tab }: Asker,
+    question: Question,
+  ): Promise<{ id: string; scope: Scope; by: string } | undefined> {
+    const wish = wishOf(task, question);
+    if (this.parts.config.lastGood.unattended) {
       throw new Failure(
         "denied",
-        `only the owner can let you ${wish}, and this home is unattended. It was not done. ${rule} would allow it.`,
+        `only the owner can let you ${wish}, and this home is unattended. It was not done. ${question.rule} would allow it.`,
       );
     }
-    const id = this.parts.nextRequestId();
+    deadline.throwIfAborted();
+    const open = [...this.#open.values()].find((one) => one.isSameAs(task, question)) ?? this.#put(task, tab, question);
+    const { id } = open.request;
+    const text = (): string =>
+      `the owner's permission to ${wish}. Tell them: they answer with "tabwarden approve ${id}" or "tabwarden deny ${id}"`;
+    const answer = await task.holds.during({ id, text, isUrgent: () => true, call, tab }, open.wait(deadline));
+    if (answer.verdict !== "approved") throw refusal(id, wish, answer);
+    if (open.spent || answer.by === "grant") return undefined;
+    open.spent = true;
+    return { id, scope: answer.scope, by: answer.by ?? "owner" };
+  }
+
+  #put(task: Task, tab: Tab | undefined, question: Question): OpenQuestion {
+    const { config, ownerRequests } = this.parts;
+    const { kind, origin, details = [], scopes } = question;
     const request = {
-      id,
+      id: this.parts.nextRequestId(),
       kind,
       scopes,
       agent: task.agent,
       project: task.project,
       origin: origin ?? null,
       tab: tab?.id ?? null,
-      summary: `${quote(task.agent)} wants to ${wish}`,
+      summary: `${quote(task.agent)} wants to ${wishOf(task, question)}`,
       details: details.map((line) => task.redactor.apply(line)),
     };
-    const text = (): string =>
-      `the owner's permission to ${wish}. Tell them: they answer with "tabwarden approve ${id}" or "tabwarden deny ${id}"`;
-    const answer = await task.holds.during(
-      { id, text, isUrgent: () => true, call, tab },
-      ownerRequests.ask(request, deadline, config.lastGood.request_ttl),
-    );
-    if (answer.verdict === "expired")
-      throw new Failure("denied", `the owner did not answer ${id} (${wish}) in time. It was not done. Ask them first.`);
-    if (answer.verdict === "denied") {
-      const note = answer.note ? ` Their note: ${quote(clip(answer.note, 500))}.` : "";
-      throw new Failure(
-        "denied",
-        `the owner refused ${id} (${wish}). It was not done.${note} Do not try it another way; ask them how to go on.`,
-      );
-    }
+    const open = new OpenQuestion(task, question, request, async (until) => {
+      const answer = await ownerRequests
+        .ask(request, until, config.lastGood.request_ttl)
+        .finally(() => this.#open.delete(request.id));
+      if (answer.verdict === "approved" && answer.by !== "grant") this.#grant(task, request.id, question, answer.scope);
+      return answer;
+    });
+    this.#open.set(request.id, open);
+    return open;
+  }
+
+  /** Keeps a yes that goes beyond its request, and takes down the other cards that it covers. */
+  #grant(task: Task, id: string, { kind, subject, alsoGrants = [] }: Question, scope: Scope): void {
+    if (scope === "once") return;
+    const { grants, ownerRequests } = this.parts;
     const grantedAt = new Date().toISOString();
     const made = [{ kind, subject }, ...alsoGrants].map((one) => ({ ...one, id, project: task.project, grantedAt }));
-    if (answer.scope === "task") task.grants.push(...made);
-    if (answer.scope === "always") grants.add(made);
-    return { id, scope: answer.scope };
+    if (scope === "task") task.grants.push(...made);
+    else grants.add(made);
+    for (const { id: other } of ownerRequests.list()) {
+      const open = this.#open.get(other);
+      const granted = open && this.granted(open.task, open.question);
+      if (granted) ownerRequests.answer(other, { verdict: "approved", scope: granted.scope, by: "grant" });
+    }
   }
 }

@@ -28,6 +28,10 @@ export class TabHost implements PageHost {
     admit(url, "That page was neither read nor acted on; open another with browser_navigate, or close the tab.");
   }
 
+  beforeInput(): void {
+    this.parts.pause.check(this.tab.task, this.tab.call);
+  }
+
   get slot(): Promise<void> | undefined {
     return this.tab.slot;
   }
