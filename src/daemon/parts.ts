@@ -2,7 +2,7 @@ import { findCommand } from "../browser/find.js";
 import { Profiles } from "../browser/profiles.js";
 import { StandingGrants } from "../owner/grants.js";
 import { OwnerKey } from "../owner/key.js";
-import { DesktopNotices, notifyDesktop, showOnDesktop } from "../owner/notify.js";
+import { DesktopNotices, showOnDesktop } from "../owner/notify.js";
 import { Policies } from "../owner/policies.js";
 import { OwnerRequests } from "../owner/requests.js";
 import { AuditLog } from "../store/audit.js";
