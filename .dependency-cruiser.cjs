@@ -13,7 +13,7 @@ const MAY_IMPORT = {
   page: ["cdp", "injected"],
   browser: ["cdp", "page"],
   owner: ["store", "policy"],
-  flows: ["page", "store"],
+  flows: ["store", "policy"],
   tools: [...BELOW_TOOLS, "wire"],
   daemon: [...BELOW_TOOLS, "tools", "wire"],
   mcp: ["store", "wire"],

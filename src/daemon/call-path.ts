@@ -12,6 +12,7 @@ import { decide } from "./policy/decide.js";
 import type { Wait } from "./requests.js";
 import { failure, isCrash, nextPage, outcomeOf, success, toFailure } from "./results.js";
 import { lease, tabMeant } from "./tabs/lease.js";
+import { endTurns } from "./tabs/turns.js";
 import type { Caller } from "./tasks.js";
 import { toolContext } from "./tool-context.js";
 
@@ -77,6 +78,7 @@ export class CallPath {
     } catch (error) {
       return this.#audited(call, await failure(call, error));
     } finally {
+      endTurns(call);
       unlink?.();
       deadline.dispose();
     }

@@ -7,6 +7,7 @@ import type { Page } from "../page/page.js";
 import { dialogLine, Visit } from "../page/visit.js";
 import type { Call } from "./call.js";
 import type { Tab } from "./tabs/tab.js";
+import { hasTurn, inTurn } from "./tabs/turns.js";
 
 /** How long a call may run once it has its turn, `pending` or not. */
 const RUN_LIMIT_MS = 120_000;
@@ -72,7 +73,7 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
 
   const unlink = tab.lease.onAbort((reason) => deadline.abort(reason));
   if (need === "dialog") return takeTurn().finally(unlink);
-  if (need === "departure") {
+  if (need === "departure" && !hasTurn(call, tab)) {
     call.task.requests.withdrawNavigations(tab.id);
     tab.waitingDepartures++;
     void deadline
@@ -81,5 +82,5 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
       .then(() => tab.waitingDepartures--);
   }
   deadline.describeWait(() => `earlier calls on ${tab.id}`);
-  return tab.lane.run(deadline, takeTurn).finally(unlink);
+  return inTurn(call, tab, deadline, takeTurn).finally(unlink);
 }

@@ -11,6 +11,7 @@ import { Counters } from "../store/counters.js";
 import type { Home } from "../store/home.js";
 import { moveInto } from "../store/project-files.js";
 import { CallPath } from "./call-path.js";
+import { Memory } from "./memory.js";
 import { Login } from "./owner/login.js";
 import { Pause } from "./owner/pause.js";
 import { Consent } from "./policy/consent.js";
@@ -22,6 +23,7 @@ export class Parts {
   readonly config: LiveConfig;
   readonly counters: Counters;
   readonly audit: AuditLog;
+  readonly memory: Memory;
 
   readonly ownerKey: OwnerKey;
   readonly ownerRequests: OwnerRequests;
@@ -40,6 +42,7 @@ export class Parts {
     this.config = new LiveConfig(home);
     this.counters = new Counters(home);
     this.audit = new AuditLog(home);
+    this.memory = new Memory(home);
 
     this.ownerKey = new OwnerKey(home);
     const desktop = new DesktopNotices(showOnDesktop(findCommand));

@@ -2,6 +2,7 @@ import type { Deadline } from "../core/deadline.js";
 import type { Visit } from "../page/visit.js";
 import type { ToolContext } from "../tools/define.js";
 import type { Call } from "./call.js";
+import { memoryAccess } from "./memory.js";
 import type { Parts } from "./parts.js";
 import { noTab } from "./tabs/register.js";
 
@@ -17,6 +18,9 @@ export function toolContext(call: Call, parts: Parts, deadline: Deadline, visit:
       return visit;
     },
     files: caller.files,
+    get memory() {
+      return memoryAccess(call, parts);
+    },
     selectTab: () => tab && tabs.select(tab, caller.profile),
     tabs: {
       list: () => tabs.list(task, caller.profile),

@@ -17,6 +17,8 @@ export interface FieldState {
   empty: boolean;
   /** What the browser or the page says is wrong with it. */
   message?: string;
+  /** The page marks it as invalid. */
+  flagged: boolean;
   /** What the last fill asked it to hold. */
   asked?: string;
   /** It holds something else than was asked. The page's formatting is no difference. */

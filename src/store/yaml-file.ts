@@ -99,12 +99,15 @@ function offsetOf(document: Document, keys: PropertyKey[]): number {
 export interface Leniency {
   /** Keys may be written in upper case too. */
   anyCase?: boolean;
+  /** A number that would not be written back the same, such as a postcode `01234` or a price `1.50`, is text. */
+  numbersAsWritten?: boolean;
   /** Takes the message about an unknown key, which is then skipped. */
   onUnknownKey?: ((warning: string) => void) | undefined;
 }
 
 /** A missing file reads as an empty one. */
-export function readYaml<T>(path: string, schema: z.ZodType<T>, { anyCase, onUnknownKey }: Leniency = {}): T {
+export function readYaml<T>(path: string, schema: z.ZodType<T>, leniency: Leniency = {}): T {
+  const { anyCase, numbersAsWritten, onUnknownKey } = leniency;
   const lineCounter = new LineCounter();
   const text = readText(path);
   const spell = (key: unknown): unknown => {
@@ -130,6 +133,10 @@ export function readYaml<T>(path: string, schema: z.ZodType<T>, { anyCase, onUnk
   visit(document, {
     Alias(_, alias) {
       if (!alias.resolve(document)) throw unquoted(alias.range?.[0] ?? 0);
+    },
+    Scalar(_, node) {
+      if (numbersAsWritten && typeof node.value === "number" && String(node.value) !== node.source)
+        node.value = node.source;
     },
     Pair(_, { key }) {
       if (isScalar(key)) key.value = spell(key);

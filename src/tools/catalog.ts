@@ -9,6 +9,7 @@ import { navigationTools } from "./navigation.js";
 import { Misuse } from "./parse.js";
 import { pointerTools } from "./pointer.js";
 import { readingTools } from "./reading.js";
+import { runTool } from "./run/tool.js";
 import { tabTools } from "./tabs.js";
 
 /** The one list of tools. The MCP list, the short forms and the reference page are all made from it. */
@@ -17,6 +18,7 @@ export const TOOLS: readonly Tool[] = [
   ...readingTools,
   ...pointerTools,
   ...formTools,
+  runTool,
   ...fileTools,
   ...inspectionTools,
   ...emulationTools,
@@ -26,6 +28,7 @@ export const TOOLS: readonly Tool[] = [
 export const INSTRUCTIONS = `tabwarden drives one real browser that you share with other agents and its owner. Your tabs are yours alone.
 - Start with browser_navigate; its result holds the page's snapshot. A target is a ref from a result (e14), an exact name or label, a CSS selector, or @x,y.
 - Every action waits for what it caused, then reports "effect:", failed or writing requests, and the lines added (+), changed (~) and removed (-). You rarely need another snapshot. "effect: none" means that the page showed no change. Later events come under "since:".
+- For a form, or any few steps that you can foresee, use one browser_run.
 - On a long page use browser_find or browser_read. A last line "more:" is the call that continues a result.
 - "pending r7" is no error: get the result with browser_wait_for {"id":"r7"}.
 - Subagents that share this connection: each passes agent: "its-name" on every call, and gets a task and tabs of its own. Pass tab: "t3" to use a tab other than your current one; a ref names its tab by itself.

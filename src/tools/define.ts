@@ -1,6 +1,8 @@
 import * as z from "zod";
 import type { Deadline } from "../core/deadline.js";
 import { proseLines } from "../core/text.js";
+import type { Facts } from "../flows/facts.js";
+import type { Playbooks } from "../flows/playbooks.js";
 import type { Report } from "../page/action.js";
 import type { Visit } from "../page/visit.js";
 import type { ProjectFiles } from "../store/project-files.js";
@@ -33,6 +35,16 @@ export interface TabControl {
   endTask(): Promise<string[]>;
 }
 
+/** What the home remembers, and what a run must know before its first step. */
+export interface MemoryAccess {
+  facts: Facts;
+  playbooks: Playbooks;
+  secretNames(): string[];
+  redact(text: string): string;
+  /** Throws if policy forbids the address outright. */
+  admit(url: string): void;
+}
+
 export interface StepResult {
   tab: string | undefined;
   /** The first line of a result about that tab. */
@@ -50,6 +62,7 @@ export interface ToolContext {
   /** Present unless the tool needs `nothing` or `steps`. */
   readonly visit: Visit;
   readonly files: ProjectFiles;
+  readonly memory: MemoryAccess;
   readonly tabs: TabControl;
   /** Makes the call's tab the agent's current one. */
   selectTab(): void;
@@ -64,6 +77,8 @@ export interface ToolReport extends Report {
 /** What the call path must know of a call before it runs. */
 export interface Intent {
   need?: Need;
+  /** Its steps work on one tab, and no other call comes between them. */
+  keepsTab?: boolean;
   /** The address that it opens. */
   url?: string | undefined;
   /** Its targets: a ref among them names the tab. */

@@ -6,8 +6,8 @@ import { clip, quote } from "../core/text.js";
 import type { Tool } from "./define.js";
 
 export class Misuse extends Failure {
-  constructor(message: string) {
-    super("bad_input", message);
+  constructor(message: string, details?: readonly string[]) {
+    super("bad_input", message, details);
   }
 }
 

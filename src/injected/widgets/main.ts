@@ -1,8 +1,11 @@
 // The widget script's entry. It joins the engine of a document that is first asked about its forms.
 import { freshenTree, heldElement } from "../kit.js";
 import { review } from "./review.js";
+import { selectorsFor, takeFocus } from "./steps.js";
 
 export const methods = {
+  takeFocus: (handle: number) => takeFocus(heldElement(handle)),
+  selectorsFor: (handle: number) => selectorsFor(heldElement(handle)),
   review(near: number | null) {
     freshenTree();
     return review(near === null ? undefined : heldElement(near));

@@ -9,6 +9,8 @@ export interface ReviewedField {
   required: boolean;
   empty: boolean;
   message?: string;
+  /** The page marks it as invalid. */
+  flagged: boolean;
   /** Its elements that have refs, each with what a fill aimed at it would read back. */
   parts: { id: number; value: string }[];
 }

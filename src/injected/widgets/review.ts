@@ -63,6 +63,7 @@ function describe(field: Field, survey: Survey): ReviewedField {
     required: (demanded || isStarred(field)) && !isDisabled(field.face),
     empty: isEmpty(field, value),
     ...(message && { message: clip(message, 300) }),
+    flagged: controls.some((control) => matches(control, "[aria-invalid]:not([aria-invalid=false])")),
     parts: controls.flatMap((part) => {
       const id = identityOf(part)?.id;
       return id === undefined ? [] : [{ id, value: matches(part, TOGGLE) ? String(isOn(part)) : value }];

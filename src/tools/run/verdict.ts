@@ -1,0 +1,109 @@
+// Whether a step that was carried out did what a run needs of it. A single tool only reports; a run has to stop.
+import { type ErrorCode, Failure } from "../../core/errors.js";
+import { clip, quote } from "../../core/text.js";
+import { hasFailed, outcomeOf, writes } from "../../page/evidence.js";
+import type { FieldState } from "../../page/form-review.js";
+import type { Exchange } from "../../page/network.js";
+import { hasRemark } from "./form-watch.js";
+
+/** What a step was seen to cause. */
+export interface Caused {
+  lines: readonly string[];
+  /** Its requests for documents and data. They go on being updated after the step. */
+  exchanges: readonly Exchange[];
+  pageUrl: string;
+}
+
+export function effectOf({ lines }: Pick<Caused, "lines">): string | undefined {
+  return lines.find((line) => line.startsWith("effect: "))?.slice("effect: ".length);
+}
+
+function siteOf(url: string): string {
+  return URL.canParse(url) ? new URL(url).hostname.split(".").slice(-2).join(".") : "";
+}
+
+function succeeded(exchange: Exchange): boolean {
+  return exchange.status !== undefined && !hasFailed(exchange);
+}
+
+export function unanswered({ exchanges }: Pick<Caused, "exchanges">): Exchange[] {
+  return exchanges.filter((one) => writes(one) && one.status === undefined && !one.finished);
+}
+
+export function describeRequest({ method, url }: Exchange): string {
+  return `${clip(method, 20)} ${clip(new URL(url).pathname, 100)}`;
+}
+
+/** `isFinal`: no later step acts, so this one's requests are what the run is for. */
+export function failedRequest({ exchanges, pageUrl }: Caused, isFinal: boolean): Failure | undefined {
+  const isOwn = (one: Exchange): boolean => one.type === "Document" || siteOf(one.url) === siteOf(pageUrl);
+  const hasWorked = exchanges.some((one) => succeeded(one) && (writes(one) || one.type === "Document"));
+  const wasRepeated = (one: Exchange): boolean =>
+    exchanges.some(
+      (other) => other.index > one.index && other.method === one.method && other.url === one.url && succeeded(other),
+    );
+  // Another site's counter, or a side panel's data, may fail while the form goes through.
+  const matters = (one: Exchange): boolean =>
+    writes(one) && isOwn(one) ? true : isFinal && !hasWorked && one.type !== "Document" && (writes(one) || isOwn(one));
+  const failed = exchanges.find((one) => hasFailed(one) && !wasRepeated(one) && matters(one));
+  if (!failed) return undefined;
+  return new Failure(
+    failed.status === undefined ? "network" : "error",
+    `it was carried out, but its request failed: ${describeRequest(failed)} ${outcomeOf(failed)}. Check the site before sending it again.`,
+  );
+}
+
+/** A run may well go on to fill in a sign-in page, or a form that has a CAPTCHA further down. */
+export function blockedPage({ lines }: Caused, isLast: boolean): Failure | undefined {
+  const [, kind, evidence] = lines.map((line) => /^failure: (\w+) (.*)/.exec(line)).find(Boolean) ?? [];
+  if (!kind || (!isLast && (kind === "authentication" || kind === "captcha"))) return undefined;
+  return new Failure(kind as ErrorCode, `it led to a page that is blocked ${evidence}. Deal with that first.`);
+}
+
+export function resetFields(reset: readonly FieldState[]): Failure | undefined {
+  if (reset.length === 0) return undefined;
+  const labels = reset.slice(0, 10).map(({ label }) => quote(clip(label, 60)));
+  return new Failure(
+    "not_applied",
+    `it was carried out, but the page has since changed ${labels.join(", ")}. Set a field after those that it depends on.`,
+  );
+}
+
+/** Whether anything left the browser that could be the form. */
+export function hasSent(caused: Caused): boolean {
+  const wasHeldBack = ({ error = "" }: Exchange): boolean => /BLOCKED_BY_CLIENT|blocked by/.test(error);
+  return caused.exchanges.some((one) => writes(one) && !wasHeldBack(one));
+}
+
+/**
+ * A submit that the browser or the page turned down. `before` and `after` are the form on either side of the step.
+ * The failure is `not_applied`, whether or not the form was sent first.
+ */
+export function refusedSubmit(
+  caused: Caused,
+  form: { before: readonly FieldState[]; after: readonly FieldState[] } | undefined,
+  isFinal: boolean,
+): Failure | undefined {
+  const effect = effectOf(caused);
+  const wentOut = hasSent(caused) || effect === "navigated";
+  const refused = (what: string): Failure =>
+    new Failure("not_applied", `${what}. Mend the fields below, and submit again.`);
+  if (!wentOut && caused.lines.some((line) => line.startsWith("invalid: ")))
+    return refused("the form was not sent, since it is not valid");
+  if (!form) return undefined;
+  const isNews = ({ label, message, empty, flagged }: FieldState): boolean => {
+    const earlier = form.before.find((one) => one.label === label);
+    if (!earlier || message === undefined || message === earlier.message) return false;
+    // A form that is emptied after it went through may complain of that, and an alert may say "Saved".
+    const wasEmptied = empty && !earlier.empty && effect !== "navigated";
+    return !wasEmptied && (flagged || (!wentOut && (empty || effect === "none")));
+  };
+  if (form.after.some(isNews))
+    return refused(wentOut ? "the form was sent, and the site turned it down" : "the page did not accept the form");
+  const complains = effect === "none" || caused.lines.some((line) => /^[+~] +- alert/.test(line));
+  const stillWrong = form.after.filter(
+    (field) => hasRemark(field) && form.before.some((one) => one.ref === field.ref && hasRemark(one)),
+  );
+  const isStuck = stillWrong.some(({ flagged }) => flagged) || (complains && stillWrong.length > 0);
+  return isFinal && !wentOut && isStuck ? refused("nothing was sent, and the form is not complete") : undefined;
+}
