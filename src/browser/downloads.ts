@@ -20,7 +20,8 @@ interface Transfer {
   claim?: { page: Page; item: NewsItem; view: Download };
 }
 
-function remember({ downloads }: Page, download: Download): void {
+function remember({ downloads, host }: Page, download: Download): void {
+  host.downloadChanged(download);
   const oldest = downloads.findIndex(({ state }) => state !== "running");
   if (downloads.push(download) > MAX_REMEMBERED) downloads.splice(Math.max(oldest, 0), 1);
 }
@@ -69,8 +70,13 @@ export async function watchDownloads(
     if (!download || progress.state === "inProgress") return;
     running.delete(progress.guid);
     const text = await outcome(download, progress);
-    if (view) view.state = progress.state === "canceled" ? "failed" : "done";
-    download.claim?.page.news.finish(download.claim.item, text);
+    if (!download.claim) return;
+    const { page, item } = download.claim;
+    const failed = progress.state === "canceled";
+    download.claim.view.state = failed ? "failed" : "done";
+    if (failed) item.failure = `download (the browser gave up after ${count(progress.receivedBytes, "byte")})`;
+    page.host.downloadChanged(download.claim.view);
+    page.news.finish(item, text);
   });
   await rm(settings.staging, { recursive: true, force: true });
   await browser.send("Browser.setDownloadBehavior", {

@@ -102,6 +102,7 @@ export async function launch(folder: string, settings: LaunchSettings): Promise<
     display?.close();
   });
   const stop = async (): Promise<void> => {
+    connection.leaving = true;
     connection.browser.send("Browser.close").catch(ignore);
     if ((await within(exited, STOP_MS)) === LATE) killAll(child);
     await exited;

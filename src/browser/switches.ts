@@ -82,6 +82,8 @@ export function browserSwitches(folder: string, mode: DisplayMode, extra: readon
     "--remote-debugging-pipe",
     ...profileSwitches(folder),
     "--deny-permission-prompts",
+    // Or the browser requests a failed page again and again by itself.
+    "--disable-auto-reload",
     "--window-size=1280,860",
     ...QUIET,
     ...AT_FULL_SPEED,

@@ -58,6 +58,8 @@ export class Session {
 export class Connection {
   readonly browser = new Session(this, undefined);
   readonly closed: Promise<void>;
+  /** Its end was asked for, and is no crash. */
+  leaving = false;
   readonly #transport: Transport;
   readonly #sessions = new Map<string, { session: Session; parent: Session }>();
   readonly #awaited = new Map<number, Awaited>();

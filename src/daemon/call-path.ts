@@ -52,6 +52,7 @@ export class CallPath {
       return { report, tab: call.tab?.id, heading: call.tab?.heading, since: call.since };
     } catch (error) {
       const failed = toFailure(error);
+      this.parts.troubles.refused(call, failed);
       auditCall(this.parts, call, failed.code);
       throw failed;
     } finally {
@@ -76,6 +77,7 @@ export class CallPath {
     try {
       return this.#audited(call, await this.#unlessPaused(call, deadline, (report) => success(call, report)));
     } catch (error) {
+      this.parts.troubles.refused(call, error);
       return this.#audited(call, await failure(call, error));
     } finally {
       endTurns(call);
@@ -92,6 +94,7 @@ export class CallPath {
     const { parts } = this;
     const takeTab = lease(call, parts);
     await decide(call, parts, deadline);
+    parts.troubles.refuseRepeat(call);
     const tab = await takeTab(deadline);
     call.tab = tab;
     const act = async (visit?: Visit): Promise<T> => {

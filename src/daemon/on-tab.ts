@@ -47,6 +47,7 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
     deadline.describeWait(() => "the browser to open the tab");
     const visit = new Visit(await pageFor(call, tab, deadline), deadline);
     call.since = visit.since;
+    const assess = tab.parts.troubles.watch(call, tab, visit.page);
     try {
       await gather(call, visit);
       visit.page.life.throwIfAborted();
@@ -57,6 +58,7 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
       throw error;
     } finally {
       visit.end();
+      assess();
     }
   }
 

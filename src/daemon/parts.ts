@@ -9,8 +9,10 @@ import { AuditLog } from "../store/audit.js";
 import { LiveConfig } from "../store/config.js";
 import { Counters } from "../store/counters.js";
 import type { Home } from "../store/home.js";
+import { Incidents } from "../store/incidents.js";
 import { moveInto } from "../store/project-files.js";
 import { CallPath } from "./call-path.js";
+import { Troubles } from "./failures/troubles.js";
 import { Memory } from "./memory.js";
 import { Login } from "./owner/login.js";
 import { Pause } from "./owner/pause.js";
@@ -30,6 +32,8 @@ export class Parts {
   readonly grants: StandingGrants;
   readonly policies: Policies;
   readonly consent: Consent;
+  readonly incidents: Incidents;
+  readonly troubles: Troubles;
   readonly pause: Pause;
   readonly login: Login;
 
@@ -50,6 +54,8 @@ export class Parts {
     this.grants = new StandingGrants(home);
     this.policies = new Policies(home);
     this.consent = new Consent(this);
+    this.incidents = new Incidents(home);
+    this.troubles = new Troubles(this);
     this.pause = new Pause(this);
     this.login = new Login(this);
 

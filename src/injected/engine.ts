@@ -1,4 +1,5 @@
 // The engine's entry: all that the daemon can ask of a document. It runs in an isolated world.
+import { isInChallenge } from "./challenge.js";
 import "./world.js";
 import { becomeQuiet, currentPeriod } from "./activity.js";
 import { withNameCache } from "./aria.js";
@@ -26,7 +27,7 @@ import { accountSigns, outlineOf } from "./outline.js";
 import type { Answer, Box, Point, Purpose } from "./protocol.js";
 import { firstPaint, type ReachOptions, reach } from "./reach.js";
 import { Refusal } from "./refusal.js";
-import { type Gesture, noteFrame, noteListener } from "./registry.js";
+import { type Gesture, noteFrame, noteListener, ownerOf } from "./registry.js";
 import { rekeyAfterEdit } from "./rows.js";
 import { finishScroll, scrollerFor, scrollState, scrollsByItself, wheelPoint } from "./scrolling.js";
 import { buildTree } from "./tree.js";
@@ -66,6 +67,8 @@ function condition(writes: Writes) {
 const methods = {
   observe,
   condition,
+  isInChallenge: (handle: number) => isInChallenge(heldElement(handle)),
+  isChallengeFrame: (frameId: string) => isInChallenge(ownerOf(frameId) ?? null),
   becomeQuiet,
   stirs: () => currentPeriod().stirs,
   firstPaint,

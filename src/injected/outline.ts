@@ -27,7 +27,11 @@ function fieldOf(input: HTMLInputElement, node: TreeNode, place: OutlineField["p
 
 function paywallOf(roots: readonly ParentNode[]): Outline["paywall"] {
   const marked = roots.flatMap((root) => [...root.querySelectorAll<HTMLElement>(PAYWALL)]).slice(0, 20);
-  const texts = marked.filter(isVisible).map((element) => element.innerText ?? "");
+  // A blog marks an article with its tags, "paywall" among them.
+  const isArticle = (element: Element): boolean => matches(element, "article, h1, :has(article, main, h1)");
+  const texts = marked
+    .filter((element) => !isArticle(element) && isVisible(element))
+    .map((element) => element.innerText ?? "");
   const data = [...document.querySelectorAll('script[type="application/ld+json"]')];
   return {
     notices: texts.filter((text) => text.length < 800).slice(0, 3),

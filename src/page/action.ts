@@ -1,10 +1,12 @@
 // An action from start to evidence: what had happened before it, what it did, and what followed.
+
 import { Failure } from "../core/errors.js";
 import { clip } from "../core/text.js";
 import type { PageDocument } from "./document.js";
-import { doubts, failureLines, pageFailure, takeEvidence } from "./evidence.js";
+import { doubts, newFailureLines, pageFailure, takeEvidence } from "./evidence.js";
 import { changedLines, focusLines, type LookOptions, look, type Sighting, snapshotLines } from "./observe.js";
 import { PageEnded } from "./page.js";
+import { retryWhileTransient } from "./retry.js";
 import { type Start, settle } from "./settle.js";
 import { DialogOpen, dialogLine, type Visit } from "./visit.js";
 
@@ -38,7 +40,8 @@ export async function catchUp(visit: Visit, options: LookOptions): Promise<void>
     );
   const replaced = page.navigation.commits !== commits || sightings[0].first;
   if (page.url !== url || (replaced && page.url !== "about:blank"))
-    visit.since.push(`navigated to ${clip(page.url, 300)}`, ...failureLines(page));
+    visit.since.push(`navigated to ${clip(page.url, 300)}`);
+  visit.since.push(...newFailureLines(page));
   await catchUpOnEvents(visit);
   visit.since.push(...sightings.flatMap(({ remarks }) => remarks.filter((remark) => remark.startsWith("prompt:"))));
   if (!replaced) visit.since.push(...(await changedLines(visit, sightings, 2 * MAX_SINCE_LINES)));
@@ -74,11 +77,14 @@ export class Action {
   subject = "";
   readonly #from: string;
   readonly #chooser: unknown;
+  /** Retries have had their turn. */
+  retried = false;
   #settled: boolean | undefined;
 
   constructor(readonly visit: Visit) {
     const { page } = visit;
     this.start = { at: performance.now(), commits: page.navigation.commits };
+    page.askedUrl = undefined;
     this.#from = page.url;
     this.#chooser = page.fileChooser;
   }
@@ -126,10 +132,11 @@ export class Action {
       ["changed", changes.length > 0 || evidence.wrote || this.#changedOtherwise(sightings, focus)],
     ];
     const effect = effects.find(([, holds]) => holds)?.[0] ?? "none";
+    if (effect === "changed" || evidence.wrote) page.changes++;
     const lines = [
       ...this.did,
       `effect: ${effect}`,
-      ...(replaced ? failureLines(page) : []),
+      ...newFailureLines(page),
       ...(chooser ? ["dialog: a file chooser is open; answer it with browser_file_upload"] : []),
       ...evidence.lines,
       ...sightings.flatMap(({ remarks }) => remarks),
@@ -194,7 +201,8 @@ export async function act(visit: Visit, perform: (action: Action) => Promise<unk
         ...lines,
       ]);
     }
-    return await action.report().catch((error: unknown) => {
+    const reporting = retryWhileTransient(action).then(() => action.report());
+    return await reporting.catch((error: unknown) => {
       if (!(error instanceof Failure) || error instanceof DialogOpen || error instanceof PageEnded) throw error;
       throw new Failure(error.code, error.message, [...error.details, ...action.did]);
     });

@@ -1,13 +1,20 @@
 // What the browser saw happen, as result lines. Each thing is told once.
+
 import { LATE, within } from "../core/deadline.js";
 import type { FailureClass } from "../core/errors.js";
 import { clip, count, quote, squash, tail } from "../core/text.js";
+import { unansweredChallenge } from "./challenge.js";
+import { type Diagnosis, diagnose, signInPrompt } from "./diagnosis.js";
 import { type Exchange, hasEnded, header, isAwaited, responseBody } from "./network.js";
 import type { NewsItem } from "./news.js";
 import type { Page } from "./page.js";
 
 const MAX_REQUESTS = 8;
 const MAX_ERRORS = 5;
+const ADVICE: Partial<Record<FailureClass, string>> = {
+  captcha: "only a person may answer it, so do not try or reload; hand the tab over with browser_ask_owner",
+  robots: "the site does not want automated visitors here; use another source, or tell the owner",
+};
 
 export function hasFailed({ status = 0, error, canceled }: Exchange): boolean {
   return status >= 400 || (error !== undefined && !canceled);
@@ -32,15 +39,8 @@ function shortUrl(url: string, pageUrl: string): string {
   return clip(pageUrl.startsWith(`${origin}/`) ? url.slice(origin.length) : url, 200);
 }
 
-function signInPrompt({ status, responseHeaders }: Exchange): string | undefined {
-  const challenge = header(responseHeaders, status === 407 ? "proxy-authenticate" : "www-authenticate");
-  if (!challenge || (status !== 401 && status !== 407) || !/^(basic|digest|ntlm|negotiate)/i.test(challenge))
-    return undefined;
-  return `an HTTP sign-in prompt, ${quote(clip(challenge.split(",")[0] ?? "", 100))}, was dismissed`;
-}
-
 async function requestLine(exchange: Exchange, pageUrl: string): Promise<string> {
-  const prompt = signInPrompt(exchange);
+  const prompt = signInPrompt({ status: exchange.status, header: (name) => header(exchange.responseHeaders, name) });
   const line = `request: ${clip(exchange.method, 20)} ${shortUrl(exchange.url, pageUrl)} ${outcomeOf(exchange)}${prompt ? ` (${prompt})` : ""}`;
   if ((exchange.status ?? 0) < 400 || !/Fetch|XHR/.test(exchange.type)) return line;
   const body = await within(responseBody(exchange), 500);
@@ -89,41 +89,48 @@ export async function takeEvidence(page: Page, actionStart?: number): Promise<Ev
 
   const news = page.news.take();
   const lines = [
-    ...news.map(({ kind, text }) => `${kind}: ${text}`),
+    ...news.flatMap(({ kind, text, failure }) => [`${kind}: ${text}`, ...(failure ? [`failure: ${failure}`] : [])]),
     ...withOverflow(requests, noteworthy.length, "browser_network_requests"),
     ...withOverflow(errorLines.slice(0, MAX_ERRORS), errorLines.length, "browser_console_messages"),
   ];
   return { lines, news, wrote: noteworthy.some(writes) };
 }
 
-export function describeNetError(error: string): string {
-  return /ERR_(CERT|SSL)_/.test(error) ? `${error}, a certificate error that is not bypassed` : error;
+/** The address whose GET led to the current page, through any redirects. */
+export function askedUrlOf({ askedUrl, network, navigation }: Page): string | undefined {
+  const first = network.exchanges.find(({ id }) => id === navigation.loaderId);
+  return askedUrl ?? (first && !writes(first) ? first.url : undefined);
 }
 
-const CLASS_BY_STATUS: Record<number, FailureClass | undefined> = {
-  401: "authentication",
-  402: "paywall",
-  403: "permission",
-  407: "authentication",
-  429: "rate_limit",
-};
-
-/** Why the current page is not the one that was asked for, going by its response alone. */
-export function pageFailure({ network, navigation }: Page): { kind: FailureClass; evidence: string } | undefined {
+/** Why the current page is not the one that was asked for, going by its response and the last look at it. */
+export function pageFailure(page: Page): Diagnosis | undefined {
+  const { network, navigation, frames } = page;
   const exchange = network.documentOf(navigation.loaderId);
-  const status = exchange?.status ?? 0;
-  if (exchange && status >= 400) {
-    const evidence = [`HTTP ${status}`, signInPrompt(exchange)].filter(Boolean).join("; ");
-    return { kind: CLASS_BY_STATUS[status] ?? "error", evidence };
-  }
-  return navigation.unreachable
-    ? { kind: "network", evidence: describeNetError(exchange?.error ?? "the page did not load") }
-    : undefined;
+  return diagnose({
+    url: page.url,
+    askedUrl: askedUrlOf(page),
+    status: exchange?.status,
+    header: (name) => header(exchange?.responseHeaders, name),
+    mimeType: exchange?.mimeType,
+    ...(navigation.unreachable
+      ? { netError: exchange?.error ?? "the page did not load" }
+      : { outline: frames.main.document?.outline, challenge: unansweredChallenge(page) }),
+  });
 }
 
 export function failureLines(page: Page): string[] {
   const failure = pageFailure(page);
-  return failure ? [`failure: ${failure.kind} (${failure.evidence})`] : [];
+  page.toldFailure = failure && `${page.navigation.commits} ${failure.kind}`;
+  if (!failure) return [];
+  const advice = ADVICE[failure.kind];
+  return [`failure: ${failure.kind} (${failure.evidence})`, ...(advice ? [`note: ${advice}`] : [])];
+}
+
+/** The same, unless a result has already told it of this document. */
+export function newFailureLines(page: Page): string[] {
+  const told = page.toldFailure;
+  const lines = failureLines(page);
+  return page.toldFailure === told ? [] : lines;
 }
 
 /** What an action with no visible effect did start, so that the agent does not simply repeat it. */

@@ -1,7 +1,9 @@
 // From what an agent calls an element to the element, in whichever frame it is.
+
 import { type ErrorCode, Failure } from "../core/errors.js";
 import { clip, quote } from "../core/text.js";
 import type { Held, Line, Point, Purpose } from "../injected/protocol.js";
+import { keepOutOfChallenge } from "./challenge.js";
 import { EngineRefusal, ifGone, type PageDocument } from "./document.js";
 import { batchLines, firstLines, formatEntry, mention } from "./lines.js";
 import type { Visit } from "./visit.js";
@@ -156,11 +158,17 @@ async function byName(visit: Visit, target: string, purpose: Purpose): Promise<T
   );
 }
 
-export async function locate(visit: Visit, target: string, purpose: Purpose): Promise<Target> {
+async function find(visit: Visit, target: string, purpose: Purpose): Promise<Target> {
   const ref = parseRef(target);
   if (ref !== undefined) return byRef(visit, ref);
   const point = parsePoint(target);
   if (!point) return byName(visit, target, purpose);
   const main = await visit.mainDocument();
   return { ...(await attempt(visit, `nothing is at ${target.trim()}`, () => byPoint(visit, main, point))), point };
+}
+
+export async function locate(visit: Visit, target: string, purpose: Purpose): Promise<Target> {
+  const found = await find(visit, target, purpose);
+  if (purpose !== "read") await keepOutOfChallenge(visit, found);
+  return found;
 }

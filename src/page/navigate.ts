@@ -2,8 +2,9 @@ import { ignore } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { clip, quote } from "../core/text.js";
 import type { Action } from "./action.js";
-import { describeNetError, pageFailure } from "./evidence.js";
+import { pageFailure } from "./evidence.js";
 import type { Page } from "./page.js";
+import { retryWhileTransient } from "./retry.js";
 
 /** Clears the way for a navigation. Returns whether the page can make one; one that is stuck has to be replaced. */
 export async function prepareToLeave(page: Page): Promise<boolean> {
@@ -21,6 +22,7 @@ export async function navigate(action: Action, url: string): Promise<void> {
   const { page } = visit;
   action.begin(`asked for ${clip(url, 300)}`);
   const { errorText, isDownload, loaderId } = await visit.step(() => page.session.send("Page.navigate", { url }));
+  if (!isDownload && errorText !== "net::ERR_ABORTED") page.askedUrl = url;
   action.isNavigation = !errorText;
   if (!errorText) action.did[0] = `opened ${clip(url, 300)}`;
   if (isDownload) page.news.expect("download", action.start.at, 3000);
@@ -29,11 +31,17 @@ export async function navigate(action: Action, url: string): Promise<void> {
   else if (loaderId)
     await page.changed.until(() => page.navigation.commits > action.start.commits, 10_000, visit.deadline);
   if (!errorText || errorText === "net::ERR_ABORTED" || pageFailure(page)?.kind !== "network") return;
+  await retryWhileTransient(action);
+  const failure = pageFailure(page);
+  if (failure?.kind !== "network") {
+    action.did[0] = `opened ${clip(url, 300)}`;
+    return;
+  }
   await action.report();
-  action.did.length = 0;
   throw new Failure(
     "network",
-    `${clip(url, 300)} did not load: ${describeNetError(errorText)}. Check the address, and that its server is running.`,
+    `${clip(url, 300)} did not load: ${failure.evidence}. Check the address, and that its server is running.`,
+    action.did.splice(0).slice(1),
   );
 }
 

@@ -8,6 +8,8 @@ export interface NewsItem {
   readonly at: number;
   /** The rest of its result line, already escaped. */
   text: string;
+  /** `CLASS (evidence)`, if it went wrong. */
+  failure?: string;
   finished: boolean;
   told?: boolean;
 }

@@ -29,6 +29,10 @@ export interface PageHost {
   adoptPopup(open: (host: PageHost) => Page): string | undefined;
   /** Moves a finished download to where the agent can reach it, and returns its path. */
   keepDownload(temporaryPath: string, suggestedName: string): Promise<string>;
+  /** How often a navigation that failed transiently is tried again. */
+  retries(): number;
+  /** A download has begun or ended. */
+  downloadChanged(download: Download): void;
   navigated(): void;
   ended(page: Page, how: PageEnd): void;
 }
@@ -80,6 +84,12 @@ export class Page {
   readonly downloads: Download[] = [];
   /** The document, by its count of commits, that input was last sent to. */
   inputAtCommit: number | undefined;
+  /** The address that the last action navigated to, before any redirect. */
+  askedUrl: string | undefined;
+  /** The failure that a result last told, as its document's count of commits and its class. */
+  toldFailure: string | undefined;
+  /** How many actions have changed the page or written to a server. */
+  changes = 0;
   dialog: Protocol.Page.JavascriptDialogOpeningEvent | undefined;
   fileChooser: FileChooser | undefined;
   /** It failed to answer in an earlier call. */

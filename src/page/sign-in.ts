@@ -22,10 +22,13 @@ const CONSENT_BUTTON = /^(allow|authori[sz]e|approve|accept|grant|continue)\b/i;
 const LITTLE_TEXT = 400;
 export const SHORT_PAGE = 1500;
 
+export function isSignInAddress(url: string): boolean {
+  return URL.canParse(url) && SIGN_IN_ROUTE.test(new URL(url).pathname);
+}
+
 /** Whether a page calls itself a sign-in. */
 export function speaksOfSignIn({ title, headings }: Outline, url: string): boolean {
-  const path = URL.canParse(url) ? new URL(url).pathname : "";
-  return SIGN_IN_WORDS.test(`${title}\n${headings[0] ?? ""}`) || SIGN_IN_ROUTE.test(path);
+  return SIGN_IN_WORDS.test(`${title}\n${headings[0] ?? ""}`) || isSignInAddress(url);
 }
 
 function asksForPassword(outline: Outline, named: boolean): boolean {

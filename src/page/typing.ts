@@ -1,8 +1,10 @@
 // Putting text into a field, and judging what the field made of it.
+
 import { Failure } from "../core/errors.js";
 import { count } from "../core/text.js";
 import type { FieldState } from "../injected/protocol.js";
 import type { Action } from "./action.js";
+import { keepOutOfChallenge } from "./challenge.js";
 import { notApplied, prepare, readBack, type Setting, shown } from "./controls.js";
 import { ifGone } from "./document.js";
 import { insertText, pressKeys, typeKeys } from "./input.js";
@@ -117,6 +119,7 @@ export async function fillText(action: Action, target: Target, text: string, typ
 export async function typeAtCaret(action: Action, text: string, slowly: boolean): Promise<Setting | undefined> {
   const { visit } = action;
   const focus = await focused(visit, await visit.mainDocument());
+  await keepOutOfChallenge(visit, focus);
   const field = focus && (await visit.ask(focus.document, "kindOf", focus.handle)) === "text" ? focus : undefined;
   if (field && !slowly) return fillText(action, field, text, { replace: false, slowly });
   const before = field ? await stateBefore(action, field, text) : null;

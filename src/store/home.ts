@@ -29,7 +29,7 @@ export class Home {
   }
 
   folder(
-    name: "audit" | "downloads" | "output" | "profiles" | "projects" | "playbooks" | "providers" | "runs",
+    name: "audit" | "downloads" | "incidents" | "output" | "profiles" | "projects" | "playbooks" | "providers" | "runs",
   ): string {
     return join(this.path, name);
   }

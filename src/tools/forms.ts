@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { quote } from "../core/text.js";
 import { act } from "../page/action.js";
+import { keepOutOfChallenge } from "../page/challenge.js";
 import { fill, fillAll } from "../page/fill.js";
 import { pressKeys } from "../page/input.js";
 import { parseChord } from "../page/keys.js";
@@ -73,6 +74,7 @@ export const formTools: Tool[] = [
         const main = await visit.mainDocument();
         await visit.ask(main, "firstPaint");
         const focus = await focused(visit, main);
+        if (!/^(Tab|Escape)$/.test(keys.at(-1)?.key ?? "")) await keepOutOfChallenge(visit, focus);
         action.begin(`pressed ${quote(key)}${focus ? ` in ${focus.mention}` : ""}`, focus);
         action.counts.focus = action.counts.scroll = true;
         action.start.needsFrame = /Arrow|Page|Home|End| /.test(keys.at(-1)?.key ?? "");

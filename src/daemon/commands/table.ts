@@ -48,6 +48,7 @@ export async function runCommand(
     if (needs) return { needs, preview: command.preview?.(parsed.data, context) };
     if (owners) by = "owner";
     const outcome = await command.run(parsed.data, context);
+    if (owners && name !== "deny") parts.troubles.repeats.ownerActed();
     audit(outcome.status ? "error" : "ok");
     return outcome;
   } catch (error) {

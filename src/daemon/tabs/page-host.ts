@@ -1,6 +1,6 @@
 // What a page may ask of the daemon, on behalf of the task that holds its tab.
 import { Failure } from "../../core/errors.js";
-import type { Page, PageEnd, PageHost } from "../../page/page.js";
+import type { Download, Page, PageEnd, PageHost } from "../../page/page.js";
 import { judgeUrl } from "../../policy/urls.js";
 import type { Parts } from "../parts.js";
 import type { Tab } from "./tab.js";
@@ -47,12 +47,21 @@ export class TabHost implements PageHost {
     return files.keepDownload(temporaryPath, redactor.apply(suggestedName));
   }
 
+  retries(): number {
+    return this.parts.config.lastGood.retries;
+  }
+
+  downloadChanged(download: Download): void {
+    this.parts.troubles.downloadChanged(this.tab, download);
+  }
+
   navigated(): void {
     // Writing the address down can wait until the call's answer is on its way.
     void this.tab.lane.drained.then(() => setImmediate(() => this.parts.tabs.moved()));
   }
 
   ended(page: Page, how: PageEnd): void {
+    this.parts.troubles.ended(this.tab, page, how);
     this.tab.ended(page, how);
   }
 }
