@@ -103,10 +103,18 @@ const forNode = {
     INJECTED_WIDGETS: JSON.stringify(widgets),
     INJECTED_PAGE_HOOK: JSON.stringify(hook),
   },
+  // A native module, installed beside the bundles where the platform has one.
+  external: ["@napi-rs/keyring"],
   plugins: [lazyParts],
 };
 
-const processes = { cli: "cli/main", daemon: "daemon/main", browsers: "browser/find", ...LAZY };
+const processes = {
+  cli: "cli/main",
+  daemon: "daemon/main",
+  browsers: "browser/find",
+  keychain: "store/keychain-process",
+  ...LAZY,
+};
 mkdirSync(join(root, "dist"), { recursive: true });
 await bundle({
   ...forNode,

@@ -6,6 +6,7 @@ import { identityOf, withAgentOptions } from "./agent-options.js";
 import { addDaemonCommands } from "./daemon-commands.js";
 import { addLogCommand } from "./log-command.js";
 import { addOwnerCommands } from "./owner-commands.js";
+import { addSecretCommands } from "./secret-commands.js";
 import { addCallCommand, addShortForm } from "./tool-commands.js";
 
 const WRONG_USE = 2;
@@ -29,6 +30,7 @@ program
 addCallCommand(program);
 addDaemonCommands(program);
 addOwnerCommands(program);
+addSecretCommands(program);
 addLogCommand(program);
 program
   .command("doctor")

@@ -73,3 +73,6 @@ export function count(amount: number, noun: string): string {
 }
 
 export const MASK = "•••";
+
+/** A part of a text. */
+export type Span = [start: number, end: number];

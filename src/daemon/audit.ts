@@ -9,7 +9,7 @@ type Audited = Envelope & Partial<Pick<Call, "effect" | "begun">>;
 
 const REFUSALS = new Set(["policy", "denied", "paused", "tab_leased", "not_borrowed", "repeated", "queue_full"]);
 /** The inputs of a command that may be written down. Any other could be a secret's value. */
-const NAMING_INPUTS = ["id", "name", "scope", "domain", "limit"];
+const NAMING_INPUTS = ["id", "name", "scope", "domains", "limit"];
 
 function authorityOf({ authorities, tab, effect }: Audited, outcome: string): string {
   if (authorities.size > 0) return [...authorities].join(", ");

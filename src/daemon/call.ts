@@ -46,9 +46,11 @@ function textField(raw: unknown, key: string, length: number): string | undefine
 export function envelopeOf(caller: Caller, tasks: Tasks, name: string, raw: unknown): Envelope {
   const subagent = textField(raw, "agent", 64);
   const element = textField(raw, "element", 200);
+  const task = tasks.of(caller, subagent);
+  task.redactor.hear(raw);
   return {
     caller,
-    task: tasks.of(caller, subagent),
+    task,
     subagent,
     name: clip(name, 60),
     element,

@@ -23,7 +23,7 @@ export function memoryAccess({ task, caller }: Call, parts: Parts): MemoryAccess
   return {
     facts,
     playbooks,
-    secretNames: () => [],
+    secretNames: () => parts.secrets.list().map(({ name }) => name),
     redact: (text) => task.redactor.apply(text),
     admit(url) {
       admit(url, "Use a web address.");

@@ -5,6 +5,8 @@ import { OwnerKey } from "../owner/key.js";
 import { DesktopNotices, showOnDesktop } from "../owner/notify.js";
 import { Policies } from "../owner/policies.js";
 import { OwnerRequests } from "../owner/requests.js";
+import { Secrets } from "../owner/secrets.js";
+import { Redactor } from "../policy/redact.js";
 import { AuditLog } from "../store/audit.js";
 import { LiveConfig } from "../store/config.js";
 import { Counters } from "../store/counters.js";
@@ -31,6 +33,7 @@ export class Parts {
   readonly ownerRequests: OwnerRequests;
   readonly grants: StandingGrants;
   readonly policies: Policies;
+  readonly secrets: Secrets;
   readonly consent: Consent;
   readonly incidents: Incidents;
   readonly troubles: Troubles;
@@ -53,6 +56,7 @@ export class Parts {
     this.ownerRequests = new OwnerRequests((request) => desktop.announce(request));
     this.grants = new StandingGrants(home);
     this.policies = new Policies(home);
+    this.secrets = new Secrets(home);
     this.consent = new Consent(this);
     this.incidents = new Incidents(home);
     this.troubles = new Troubles(this);
@@ -67,6 +71,7 @@ export class Parts {
     this.tabs = new TabRegister(this);
     this.tasks = new Tasks({
       nextRequestId: () => this.nextRequestId(),
+      newRedactor: () => new Redactor(this.secrets.masked),
       graceMs: () => this.config.lastGood.task_grace,
       started: (task) => this.tabs.inherit(task),
       ended: (task) => this.tabs.closeAll(task),

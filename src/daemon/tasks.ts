@@ -3,7 +3,7 @@ import { pushBounded } from "../core/bounded.js";
 import { Deadline } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import type { Grant } from "../owner/grants.js";
-import { Redactor } from "../policy/redact.js";
+import type { Redactor } from "../policy/redact.js";
 import type { ProjectFiles } from "../store/project-files.js";
 import { Pager } from "../tools/pager.js";
 import { Holds } from "./holds.js";
@@ -24,7 +24,6 @@ export class Task {
   readonly id = randomBytes(5).toString("hex");
   /** Aborted when the task ends, and with it each of its calls. */
   readonly life = new Deadline();
-  readonly redactor = new Redactor();
   readonly pager = new Pager();
   readonly requests: Requests;
   readonly holds = new Holds();
@@ -39,6 +38,7 @@ export class Task {
     readonly agent: string,
     readonly files: ProjectFiles,
     nextRequestId: () => string,
+    readonly redactor: Redactor,
   ) {
     this.requests = new Requests(nextRequestId, this.redactor, this.holds.changed);
   }
@@ -59,6 +59,7 @@ export class Task {
 
 export interface TaskHooks {
   nextRequestId(): string;
+  newRedactor(): Redactor;
   graceMs(): number;
   started(task: Task): void;
   /** Returns the ids of the tabs that it closed. */
@@ -78,7 +79,7 @@ export class Tasks {
     if (!task) {
       if (this.#tasks.size >= MAX_TASKS)
         throw new Failure("queue_full", `${MAX_TASKS} tasks are open. Nothing was done. End some with browser_close.`);
-      task = new Task(agent, caller.files, this.hooks.nextRequestId);
+      task = new Task(agent, caller.files, this.hooks.nextRequestId, this.hooks.newRedactor());
       this.#tasks.set(key, task);
       task.life.onAbort(() => this.#tasks.delete(key));
       this.hooks.started(task);

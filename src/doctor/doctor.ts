@@ -12,6 +12,7 @@ import { Home } from "../store/home.js";
 import { openTabsFile } from "../store/open-tabs.js";
 import { findProject } from "../store/project.js";
 import { Link } from "../wire/link.js";
+import { checkSecrets } from "./secrets.js";
 
 interface Finding {
   status: "ok" | "warn" | "fail";
@@ -100,6 +101,7 @@ const CHECKS: Record<string, (home: Home) => Finding | Promise<Finding>> = {
   browser: checkBrowser,
   daemon: checkDaemon,
   project: checkProject,
+  secrets: checkSecrets,
   owner: checkOwner,
 };
 

@@ -186,7 +186,7 @@ export function fieldValueOf(element: Element, role: string): string {
     if (isPassword(element)) return element.value && MASK;
     return VALUELESS_INPUTS.has(element.type) ? "" : element.value;
   }
-  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLTextAreaElement) return isPassword(element) ? element.value && MASK : element.value;
   if (element instanceof HTMLSelectElement)
     return [...element.selectedOptions].map(({ label }) => squash(label)).join(", ");
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);

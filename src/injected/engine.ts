@@ -3,6 +3,7 @@ import { isInChallenge } from "./challenge.js";
 import "./world.js";
 import { becomeQuiet, currentPeriod } from "./activity.js";
 import { withNameCache } from "./aria.js";
+import { countSecretsShown, cover, drawnTexts, uncover } from "./covers.js";
 import { isVisible } from "./dom.js";
 import { hasUnsavedInput, type Writes } from "./edits.js";
 import {
@@ -29,7 +30,9 @@ import { firstPaint, type ReachOptions, reach } from "./reach.js";
 import { Refusal } from "./refusal.js";
 import { type Gesture, noteFrame, noteListener, ownerOf } from "./registry.js";
 import { rekeyAfterEdit } from "./rows.js";
+import { hide, takeScreenedTree, textsToScreen } from "./screening.js";
 import { finishScroll, scrollerFor, scrollState, scrollsByItself, wheelPoint } from "./scrolling.js";
+import { insertSecret } from "./secret-input.js";
 import { buildTree } from "./tree.js";
 import { nextFrame } from "./waits.js";
 import type { WidgetMethods } from "./widgets/main.js";
@@ -40,7 +43,7 @@ function optional(handle: number | null): Element | undefined {
 }
 
 function showText(text: string, scroll: boolean): boolean {
-  const [match] = matchingNodes(walk(), { text });
+  const [match] = matchingNodes(takeScreenedTree() ?? walk(), { text });
   if (match && scroll) scrollToMatch(match);
   return match !== undefined;
 }
@@ -80,11 +83,21 @@ const methods = {
   list: (handle: number | null, options: ListingOptions) =>
     withNameCache(() => startListing(optional(handle), options)),
   listMore: (id: number) => withNameCache(() => continueListing(id)),
-  find: (pattern: Pattern, limit: number) => withNameCache(() => find(currentTree(), pattern, limit)),
+  find: (pattern: Pattern, limit: number) =>
+    withNameCache(() => find(takeScreenedTree() ?? currentTree(), pattern, limit)),
   markdown: (handle: number | null) => markdownOf(optional(handle)),
   showText,
   rememberView,
   newlyInView,
+
+  place: () => ({ origin, url: location.href }),
+  insertSecret,
+  textsToScreen,
+  drawnTexts,
+  hide,
+  countSecretsShown,
+  cover,
+  uncover,
 
   byId,
   byPoint,

@@ -12,7 +12,7 @@ import { nodeFor } from "./observation.js";
 import type { ControlKind, FieldState, Held } from "./protocol.js";
 import { Refusal } from "./refusal.js";
 import { nextTask } from "./waits.js";
-import { isPassword, trueValue } from "./world.js";
+import { isConcealed, isPassword, noteReplacement, trueValue } from "./world.js";
 
 /** Inputs that take no typed text, with the form that their value has. */
 const PRESET_FORMATS: Record<string, string | undefined> = {
@@ -66,13 +66,15 @@ export function readField(element: Element): FieldState {
     return { value: String(checkedOf(element.hasAttribute("aria-checked") ? element : control)), secret };
   if (control instanceof HTMLSelectElement)
     return { value: [...control.selectedOptions].map(labelOf).join(", "), secret };
+  const concealed = isConcealed(control);
   if (!isTextControl(control))
-    return { value: (control as HTMLElement).innerText.replace(/\n$/, ""), secret, rich: true };
+    return { value: (control as HTMLElement).innerText.replace(/\n$/, ""), secret, concealed, rich: true };
   const value = control instanceof HTMLInputElement ? trueValue(control) : control.value;
   const { maxLength, selectionStart: start, selectionEnd: end } = control;
   return {
     value,
     secret,
+    concealed,
     ...(maxLength >= 0 && { maxLength }),
     ...(start !== null && end !== null && { selection: [start, end] }),
   };
@@ -134,6 +136,7 @@ export async function beginTyping(element: Element, text: string, { replace, atO
   }
   // A field may turn read-only as it takes the focus.
   editable(element);
+  if (replace) noteReplacement(control, text);
   arm("text", hasFocus);
   return atOnce ? insertBulk(control, text) : text;
 }

@@ -1,4 +1,5 @@
 // Searching the snapshot's lines.
+
 import { clip, squash } from "../core/text.js";
 import { CELL_ROLES } from "./aria.js";
 import { isElement, parentOf } from "./dom.js";
@@ -6,6 +7,7 @@ import { lineOf, linesOf, standaloneLine } from "./lines.js";
 import { descendants, type TreeNode, wordsOf } from "./node.js";
 import type { Line } from "./protocol.js";
 import { Refusal } from "./refusal.js";
+import { masked } from "./screening.js";
 import type { Tree } from "./tree.js";
 
 export type Pattern = { text: string } | { regex: string; flags: string };
@@ -41,10 +43,10 @@ export function matchingNodes(tree: Tree, pattern: Pattern): TreeNode[] {
   const found: TreeNode[] = [];
   const visit = (node: TreeNode): void => {
     const before = found.length;
-    if (ownWords(node).some((words) => regex.test(words))) found.push(node);
+    if (ownWords(node).some((words) => regex.test(masked(words)))) found.push(node);
     for (const child of node.children) visit(child);
     const spans = found.length === before && node.children.length > 1 && BLOCK_ROLES.has(node.role);
-    if (spans && regex.test(wordsOf(node))) found.push(node);
+    if (spans && regex.test(masked(wordsOf(node)))) found.push(node);
   };
   tree.root.children.forEach(visit);
   return found;
@@ -106,7 +108,9 @@ export function find(tree: Tree, pattern: Pattern, limit: number): { total: numb
   return {
     total: blocks.size,
     shown: chosen.size,
-    lines: lines.map(({ frame: _, ...line }) => (line.value ? { ...line, value: around(line.value, regex) } : line)),
+    lines: lines.map(({ frame: _, ...line }) =>
+      line.value ? { ...line, value: around(masked(line.value), regex) } : line,
+    ),
   };
 }
 

@@ -37,6 +37,13 @@ export function arm(input: "pointer" | "text", accepts: (event: Event) => boolea
   armed = { events, accepts, verdict: "unseen", at: performance.now() };
 }
 
+/** The same check, for text that the engine inserts itself. */
+export function admitsText(): boolean {
+  if (armed?.events !== TEXT_EVENTS) return true;
+  if (armed.verdict !== "stopped") armed.verdict = armed.accepts(new Event("beforeinput")) ? "landed" : "stopped";
+  return armed.verdict === "landed";
+}
+
 export function disarm(): Verdict {
   const verdict = armed?.verdict ?? "unseen";
   armed = undefined;

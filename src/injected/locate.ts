@@ -1,4 +1,5 @@
 // From a target to an element: by ref, name, text, selector or point.
+
 import { nearest } from "../core/nearest.js";
 import { clip, quote, squash } from "../core/text.js";
 import { controlBehind, FIELD_ROLES } from "./aria.js";
@@ -11,6 +12,7 @@ import { currentTree, freshenTree, nodeAround, nodeFor } from "./observation.js"
 import type { Held, Line, Matches, Point, Purpose, Rank } from "./protocol.js";
 import { Refusal } from "./refusal.js";
 import { fits, rowsOf } from "./rows.js";
+import { masked, quotesSecret, selectMasked, takeScreenedTree } from "./screening.js";
 import { looseNode } from "./tree.js";
 
 const MAX_CANDIDATES = 10;
@@ -118,7 +120,7 @@ function fieldsAfter(texts: readonly Node[]): TreeNode[] {
 
 function bySelector(selector: string): Element[] {
   try {
-    const all = allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
+    const all = allRoots().flatMap((root) => selectMasked(root, selector));
     const visible = all.length > 1 && all.length <= 200 ? all.filter(isVisible) : [];
     return visible.length > 0 ? visible : all;
   } catch {
@@ -127,7 +129,7 @@ function bySelector(selector: string): Element[] {
 }
 
 export function search(target: string, purpose: Purpose): Matches {
-  freshenTree();
+  if (!takeScreenedTree()) freshenTree();
   const wanted = squash(target);
   const named = byName(wanted);
   const ways: [Rank, () => (TreeNode | Element)[]][] = [
@@ -138,7 +140,7 @@ export function search(target: string, purpose: Purpose): Matches {
     [3, () => byInnerText(wanted)],
     [4, () => bySelector(target)],
   ];
-  for (const [rank, find] of ways) {
+  for (const [rank, find] of quotesSecret(wanted) ? ways.slice(-1) : ways) {
     const all = find();
     if (all.length === 0) continue;
     const nodes = all.slice(0, MAX_CANDIDATES).map((item) => (item instanceof Element ? nodeFor(item) : item));
@@ -149,8 +151,9 @@ export function search(target: string, purpose: Purpose): Matches {
 
 /** Controls whose names are near a target that matched nothing. */
 export function suggest(target: string): Line[] {
+  takeScreenedTree();
   const controls = elementNodes().filter((node) => node.actionable);
-  const spell = (node: TreeNode): string => node.label || wordsOf(node);
+  const spell = (node: TreeNode): string => masked(node.label || wordsOf(node));
   return nearest(target, controls, { spell, limit: 5, tolerance: 0.5 }).map((node) => standaloneLine(node));
 }
 

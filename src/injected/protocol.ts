@@ -105,6 +105,8 @@ export type ControlKind = "text" | "preset" | "select" | "toggle" | "other";
 export interface FieldState {
   value: string;
   secret: boolean;
+  /** It was given one of the owner's secrets, and may be no password field otherwise. */
+  concealed?: boolean;
   maxLength?: number;
   selection?: [start: number, end: number];
   /** It is an editor, and not a native field. */

@@ -17,7 +17,7 @@ import { forEachChild, isElement, isExponent, matches, NEVER_RENDERED } from "./
 import { elementsWithGeneratedText, generatedText } from "./generated.js";
 import { newNode, type TreeNode } from "./node.js";
 import { frameIdOf, type Gesture, listenedGesture } from "./registry.js";
-import { isPassword, trueValue } from "./world.js";
+import { contentOf, isPassword } from "./world.js";
 
 export const MAX_ELEMENTS = 200_000;
 export const OPAQUE_TAGS = new Set([
@@ -139,7 +139,7 @@ export class Walk {
     const tag = element.localName;
     if (NEVER_RENDERED.has(tag)) return;
     if (tag === "br") into.addText(element, " ");
-    if (element instanceof HTMLInputElement && isPassword(element)) this.passwords.push(trueValue(element));
+    if (isPassword(element)) this.passwords.push(contentOf(element));
     const look = lookOf(element, tag, inherited);
     if (!look) return;
     if (isExponent(element)) into.addText(element, "^");

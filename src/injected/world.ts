@@ -5,6 +5,8 @@ import { textOfContent } from "./generated.js";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 const formerPasswords = new WeakSet<Element>();
+/** The fields that were given a secret, each with the plain text that has since replaced it. */
+const concealed = new WeakMap<Element, string | undefined>();
 let labelIndex = new Map<Node, Map<Element, HTMLLabelElement[]>>();
 
 function replaceGetter<T extends object>(
@@ -94,7 +96,27 @@ export function rememberPassword(element: Element): void {
   formerPasswords.add(element);
 }
 
+export function contentOf(field: Element): string {
+  if (field instanceof HTMLInputElement) return trueValue(field);
+  return field instanceof HTMLTextAreaElement ? field.value : (field as HTMLElement).innerText.replace(/\n$/, "");
+}
+
+/** The field counts as a password field from now on: a secret less its last letter would not be recognised. */
+export function conceal(field: Element): void {
+  concealed.set(field, undefined);
+}
+
+/** It shows this text and no other, since an undo could bring the secret back. */
+export function noteReplacement(field: Element, text: string): void {
+  if (concealed.has(field)) concealed.set(field, text);
+}
+
+export function isConcealed(element: Element): boolean {
+  return concealed.has(element) && concealed.get(element) !== contentOf(element);
+}
+
 export function isPassword(element: Element): boolean {
+  if (isConcealed(element)) return true;
   if (!(element instanceof HTMLInputElement)) return false;
   if (element.type === "password") rememberPassword(element);
   return (

@@ -1,8 +1,10 @@
 // Screenshots and PDFs.
+
 import { Failure } from "../core/errors.js";
 import type { Box, Point } from "../injected/protocol.js";
 import { attempt, type Target } from "./locate.js";
 import { outwards } from "./pointer.js";
+import { showsSecret, withCovers } from "./screening.js";
 import type { Visit } from "./visit.js";
 
 export type ImageType = "png" | "jpeg" | "webp";
@@ -20,6 +22,8 @@ export interface Shot {
   height: number;
   /** Image pixels per CSS pixel. */
   scale: number;
+  /** How many places were blacked out. */
+  covered: number;
 }
 
 const MAX_PIXELS = 100_000_000;
@@ -73,15 +77,20 @@ export async function screenshot(
   const fits =
     inView.x >= 0 && inView.y >= 0 && inView.x + width <= viewport.width && inView.y + height <= viewport.height;
   visit.waitingFor = "the screenshot";
-  const { data } = await visit.whileBusy(() =>
-    session.send("Page.captureScreenshot", {
-      format: type,
-      ...(type !== "png" && { quality: 80 }),
-      // One image pixel to a CSS pixel, so that a place in the picture serves as an `@x,y` target.
-      clip: { x: area.x, y: area.y, width, height, scale: scale / pixelRatio },
-      captureBeyondViewport: !fits,
-    }),
-  );
+  const take = (): Promise<{ data: string }> =>
+    visit.whileBusy(() =>
+      session.send("Page.captureScreenshot", {
+        format: type,
+        ...(type !== "png" && { quality: 80 }),
+        // One image pixel to a CSS pixel, so that a place in the picture serves as an `@x,y` target.
+        clip: { x: area.x, y: area.y, width, height, scale: scale / pixelRatio },
+        captureBeyondViewport: !fits,
+      }),
+    );
+  const {
+    picture: { data },
+    covered,
+  } = await withCovers(visit, take);
   if (!data)
     throw new Failure(
       "unsupported",
@@ -92,11 +101,20 @@ export async function screenshot(
     width: Math.round(width * scale),
     height: Math.round(height * scale),
     scale,
+    covered,
   };
 }
 
 export async function pdf(visit: Visit): Promise<Buffer> {
   visit.waitingFor = "the PDF";
   const { data } = await visit.whileBusy(() => visit.page.session.send("Page.printToPDF", { printBackground: true }));
+  // Text under a black box can still be copied out of a PDF.
+  if (await showsSecret(visit)) {
+    const next = "Use browser_take_screenshot, which blacks it out, or browser_read with a filename.";
+    throw new Failure(
+      "policy",
+      `the page shows a secret or a password, which a PDF would keep. None was saved. ${next}`,
+    );
+  }
   return Buffer.from(data, "base64");
 }

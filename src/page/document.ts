@@ -43,6 +43,8 @@ export class PageDocument {
   outline: Outline | undefined;
   /** Where in the tab this frame was last known to have been drawn. */
   drawnAt = "";
+  /** What its texts were last screened against. */
+  screened: { redactor: object; edition: number } | undefined;
   readonly #life = new Deadline();
   #inPageWorld: Promise<string | undefined> | undefined;
 

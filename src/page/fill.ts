@@ -1,4 +1,5 @@
 // Setting a form control of any native kind, or several in turn.
+
 import { Failure } from "../core/errors.js";
 import { clip, count, quote } from "../core/text.js";
 import type { Action } from "./action.js";
@@ -6,6 +7,7 @@ import type { Asked } from "./asked.js";
 import { confirm, prepare, readBack, type Setting, shown } from "./controls.js";
 import { ifGone } from "./document.js";
 import { locate, type Target } from "./locate.js";
+import { expandFor } from "./placeholders.js";
 import { click } from "./pointer.js";
 import { compareReadback } from "./readback.js";
 import { fillText } from "./typing.js";
@@ -53,8 +55,9 @@ async function selectOptions(action: Action, target: Target, values: string[]): 
 export type Value = string | readonly string[];
 
 /** Sets a control, replacing what it holds. Every value for a field comes through here. */
-export async function fill(action: Action, target: Target, value: Value, slowly = false): Promise<Setting> {
+export async function fill(action: Action, target: Target, given: Value, slowly = false): Promise<Setting> {
   const { document, line } = target;
+  const value = await expandFor(action.visit, document, given);
   const asked: Asked = { id: line.id, name: line.name ?? "", value: [value].flat().join(", ") };
   action.visit.page.asked.note(document, asked);
   const setting = await set(action, target, value, slowly);

@@ -1,7 +1,10 @@
 // Real input events, sent through the browser.
+
 import type { Protocol } from "../cdp/connection.js";
 import { LATE, within } from "../core/deadline.js";
+import { Failure } from "../core/errors.js";
 import type { Point } from "../injected/protocol.js";
+import { ifGone, type PageDocument } from "./document.js";
 import { type Key, keyNamed, MAC_COMMANDS, MODIFIER_BITS, NUMPAD } from "./keys.js";
 import { unresponsive, type Visit } from "./visit.js";
 
@@ -64,14 +67,26 @@ export function pressKeys(visit: Visit, keys: readonly Key[]): Promise<void> {
   return dispatch(visit, () => holding(visit, keys, () => []));
 }
 
+function insertSecret(visit: Visit, document: PageDocument, text: string, asKey: boolean): Promise<void> {
+  const insert = async (): Promise<void> => {
+    // The input may well make the page leave, as the last digit of a code does.
+    if ((await document.ask("insertSecret", text, asKey).catch(ifGone)) !== "no field") return;
+    const why = "a secret is typed only into a text field, and none has the focus in its frame";
+    throw new Failure("not_actionable", `${why}. The rest was not typed. Pass the field as the target.`);
+  };
+  return dispatch(visit, () => [insert()]);
+}
+
 export function insertText(visit: Visit, text: string): Promise<void> {
+  if (visit.secretFor) return insertSecret(visit, visit.secretFor, text, false);
   return dispatch(visit, () => [visit.page.session.send("Input.insertText", { text })]);
 }
 
 export async function typeKeys(visit: Visit, text: string): Promise<void> {
   for (const character of text) {
     const key = keyNamed(character);
-    await (key.code ? pressKeys(visit, [key]) : insertText(visit, character));
+    if (visit.secretFor && !/[\n\r\t]/.test(character)) await insertSecret(visit, visit.secretFor, character, true);
+    else await (key.code ? pressKeys(visit, [key]) : insertText(visit, character));
   }
 }
 

@@ -4,6 +4,7 @@ import { clip, quote } from "../core/text.js";
 import type { Action } from "./action.js";
 import { pageFailure } from "./evidence.js";
 import type { Page } from "./page.js";
+import { expandForDialog } from "./placeholders.js";
 import { retryWhileTransient } from "./retry.js";
 
 /** Clears the way for a navigation. Returns whether the page can make one; one that is stuck has to be replaced. */
@@ -72,13 +73,17 @@ export async function answerDialog(action: Action, accept: boolean, promptText: 
       "not_found",
       "no dialog is open in this tab. Nothing was done. For a dialog drawn by the page, click its buttons.",
     );
+  const answer = accept && promptText ? await expandForDialog(visit, dialog, promptText) : promptText;
+  // The keychain can be slow, and another frame's dialog must not get the answer.
+  if (visit.page.dialog !== dialog)
+    throw new Failure("not_found", "the dialog closed before it was answered. Nothing was done.");
   const subject = dialog.message ? ` ${quote(clip(dialog.message, 100))}` : "";
   action.begin(`${accept ? "accepted" : "dismissed"} the ${dialog.type} dialog${subject}`);
   action.counts.ambient = true;
   // The dialog may have stopped the page in the middle of loading, before any result showed it.
   action.start.commits = visit.page.seen.commits;
   await visit.step(() =>
-    session.send("Page.handleJavaScriptDialog", { accept, promptText: promptText ?? dialog.defaultPrompt ?? "" }),
+    session.send("Page.handleJavaScriptDialog", { accept, promptText: answer ?? dialog.defaultPrompt ?? "" }),
   );
   if (dialog.type === "beforeunload" && accept) {
     const { navigation, changed } = visit.page;

@@ -1,7 +1,7 @@
 import type { Protocol, Session } from "../cdp/connection.js";
 import { Deadline, ignore, LATE, Signal, within } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
-import { clip, quote } from "../core/text.js";
+import { clip, quote, type Span } from "../core/text.js";
 import { AskedValues } from "./asked.js";
 import { ConsoleLog } from "./console.js";
 import type { PageDocument } from "./document.js";
@@ -9,6 +9,7 @@ import { Frames } from "./frames.js";
 import { Navigation } from "./navigation.js";
 import { NetworkLog } from "./network.js";
 import { News } from "./news.js";
+import type { Place } from "./placeholders.js";
 import { PageRefs } from "./refs.js";
 import { ENGINE_SCRIPT, PAGE_HOOK_SCRIPT, WORLD } from "./scripts.js";
 
@@ -19,6 +20,12 @@ export interface PageHost {
   issueRef(): number;
   /** A password field holds this, so results must not show it. */
   notePassword(value: string, typed: boolean): void;
+  /** Knows the secrets and passwords. Its `edition` rises with each new one. */
+  readonly redactor: { readonly edition: number; spans(text: string): Span[]; apply(line: string): string };
+  /** Replaces a typed value's placeholders, and throws if one may not go to this frame. */
+  expand(text: string, place: Place): Promise<{ expanded: string; hasSecret: boolean }>;
+  /** The answer to an HTTP sign-in prompt. */
+  credentials(place: Place): Promise<{ username: string; password: string } | undefined>;
   /** Throws unless the page at this address may be read and acted on. */
   admit(url: string): void;
   /** Throws if its agent has been paused. */

@@ -68,9 +68,9 @@ export async function find(visit: Visit, pattern: Pattern, limit: number): Promi
 async function isShown(visit: Visit, text: string): Promise<boolean | undefined> {
   const main = await visit.mainDocument();
   const frames = visit.page.frames.documents().filter((document) => document !== main);
-  const inFrames = frames.map((document) => document.unlessStalled(() => document.ask("showText", text, false)));
+  const inFrames = frames.map((document) => document.unlessStalled(() => visit.ask(document, "showText", text, false)));
   const [inMain, ...others] = await visit.step(() =>
-    Promise.all([main.ask("showText", text, false).catch(ifGone), ...inFrames]),
+    Promise.all([visit.ask(main, "showText", text, false).catch(ifGone), ...inFrames]),
   );
   // A document that is still arriving proves nothing absent.
   const arriving = inMain === undefined || !visit.page.navigation.milestones.has("DOMContentLoaded");

@@ -10,6 +10,7 @@ import { ifGone } from "./document.js";
 import { insertText, pressKeys, typeKeys } from "./input.js";
 import { keyNamed } from "./keys.js";
 import { focused, type Target } from "./locate.js";
+import { expandFor } from "./placeholders.js";
 import { compareReadback, type Readback } from "./readback.js";
 
 /** Up to this length, text that a field ignored is tried again key by key: some masks listen only to keys. */
@@ -85,7 +86,7 @@ function conclude(action: Action, { target, state }: Setting, verdict: (state: F
 
 async function stateBefore({ visit }: Action, { document, handle }: Target, text: string): Promise<FieldState | null> {
   const state = await visit.ask(document, "readField", handle);
-  if (state?.secret) visit.page.host.notePassword(text, true);
+  if (state?.secret && !state.concealed && !visit.secretFor) visit.page.host.notePassword(text, true);
   return state;
 }
 
@@ -116,10 +117,11 @@ export async function fillText(action: Action, target: Target, text: string, typ
 }
 
 /** Types at the caret. What has the focus may be no field at all, such as a game or a terminal; that gets key presses. */
-export async function typeAtCaret(action: Action, text: string, slowly: boolean): Promise<Setting | undefined> {
+export async function typeAtCaret(action: Action, given: string, slowly: boolean): Promise<Setting | undefined> {
   const { visit } = action;
   const focus = await focused(visit, await visit.mainDocument());
   await keepOutOfChallenge(visit, focus);
+  const text = await expandFor(visit, focus?.document ?? (await visit.mainDocument()), given);
   const field = focus && (await visit.ask(focus.document, "kindOf", focus.handle)) === "text" ? focus : undefined;
   if (field && !slowly) return fillText(action, field, text, { replace: false, slowly });
   const before = field ? await stateBefore(action, field, text) : null;

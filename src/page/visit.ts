@@ -4,6 +4,7 @@ import { Failure } from "../core/errors.js";
 import { clip, excerpt, quote } from "../core/text.js";
 import type { Arguments, Method, PageDocument, Returned } from "./document.js";
 import type { Page } from "./page.js";
+import { needsScreening, screen } from "./screening.js";
 
 const HEARTBEAT_MS = 1000;
 const SILENCE_LIMIT_MS = 7000;
@@ -35,6 +36,8 @@ export class Visit {
   /** What happened since the tab's last result, as result lines. */
   readonly since: string[] = [];
   waitingFor = "the page";
+  /** Set while a value with a secret is typed: the only document that may get it. */
+  secretFor: PageDocument | undefined;
   readonly #stop: () => void;
   #silentSince: number | undefined;
   #excused = false;
@@ -80,6 +83,7 @@ export class Visit {
   }
 
   async ask<M extends Method>(document: PageDocument, method: M, ...args: Arguments<M>): Promise<Returned<M>> {
+    if (needsScreening(this.page, method)) await this.step(() => screen(this.page, document, method, args[0]));
     return this.step(() => document.ask(method, ...args));
   }
 

@@ -3,6 +3,7 @@ import { clip, quote } from "../core/text.js";
 
 const SCHEME = /^[a-z][a-z\d+.-]*:/i;
 const HOST_AND_PORT = /^[^/:?#@]+:\d+(?:[/?#]|$)/;
+const NAMES_A_SECRET = /(?:\{|%7B){2}(?:\s|%20)*secret(?:\s|%20)*(?::|%3A)/i;
 const SCRIPT_OR_LOCAL = /^(javascript|data|file|blob|about|chrome|view-source|tel|sms|mailto):/i;
 /** Hosts that seldom have a certificate: loopback, bare addresses, and names that exist only on a local network. */
 const LOCAL_HOST = /^(\[.*\]|[\d.]+|[^.]+|.*\.(localhost|local|test|internal))$/;
@@ -10,6 +11,13 @@ const LOCAL_HOST = /^(\[.*\]|[\d.]+|[^.]+|.*\.(localhost|local|test|internal))$/
 /** An address as an agent or a person writes it, as the browser will understand it. */
 export function normalizeUrl(given: string): string {
   const text = given.trim().replace(/[\t\r\n]/g, "");
+  if (NAMES_A_SECRET.test(text)) {
+    const next = "Open the page without it, and type the secret into a field.";
+    throw new Failure(
+      "policy",
+      `a secret never goes into an address, which logs and histories keep. Nothing was opened. ${next}`,
+    );
+  }
   const hasScheme = SCHEME.test(text) && (SCRIPT_OR_LOCAL.test(text) || !HOST_AND_PORT.test(text));
   const isPath = /^(\.{0,2}\/(?!\/)|~|\\)/.test(text);
   const candidate = hasScheme ? text : `http://${text.replace(/^\/\//, "")}`;

@@ -79,7 +79,7 @@ export const fileTools: Tool[] = [
     async run({ target: where, filename: name, fullPage = false, inline, ...input }, { visit, files }) {
       const type = input.type ?? TYPE_BY_EXTENSION[extname(name ?? "").toLowerCase()] ?? "png";
       const element = where === undefined ? undefined : await locate(visit, where, "read");
-      const { data, width, height, scale } = await screenshot(visit, element, {
+      const { data, width, height, scale, covered } = await screenshot(visit, element, {
         type,
         fullPage,
         maxSide: inline ? MAX_INLINE_SIDE : undefined,
@@ -88,7 +88,10 @@ export const fileTools: Tool[] = [
       const path =
         inline && name === undefined ? "inline" : await files.save(name, `screenshot-${stamp()}.${type}`, data);
       return {
-        lines: [`screenshot: ${path} (${size}, ${count(data.length, "byte")})`],
+        lines: [
+          `screenshot: ${path} (${size}, ${count(data.length, "byte")})`,
+          ...(covered > 0 ? ["note: secrets and passwords are blacked out"] : []),
+        ],
         ...(inline && { image: { data, mimeType: `image/${type}` } }),
       };
     },

@@ -21,10 +21,13 @@ const BODY_PREVIEW = 1500;
 const INLINE_RESULT = 2000;
 
 /** The agent's pattern runs in the daemon, where one that backtracks without end would stop every agent. */
-function matching(exchanges: Exchange[], filter: string): Exchange[] {
+function matching(exchanges: Exchange[], filter: string, redact: (url: string) => string): Exchange[] {
   const pattern = parseRegex(filter);
+  // It sees what the agent would, or it could spell out a secret in an address.
+  const shown = exchanges.map((exchange) => ({ exchange, url: redact(exchange.url) }));
   try {
-    const keep = (): Exchange[] => exchanges.filter(({ url }) => url.includes(filter) || pattern.test(url));
+    const keep = (): Exchange[] =>
+      shown.filter(({ url }) => url.includes(filter) || pattern.test(url)).map(({ exchange }) => exchange);
     return runInNewContext("keep()", { keep }, { timeout: 200 }) as Exchange[];
   } catch {
     throw new Misuse("the filter takes too long to match. Use a simpler one.");
@@ -127,7 +130,10 @@ export const inspectionTools: Tool[] = [
             0,
             exchanges.findIndex(({ id }) => id === page.navigation.loaderId),
           );
-      const wanted = filter === undefined ? exchanges.slice(first) : matching(exchanges.slice(first), filter);
+      const wanted =
+        filter === undefined
+          ? exchanges.slice(first)
+          : matching(exchanges.slice(first), filter, (url) => page.host.redactor.apply(url));
       const shown = wanted.filter(
         (exchange) =>
           withStatic || DYNAMIC_TYPES.has(exchange.type) || (hasFailed(exchange) && exchange.type !== "Other"),

@@ -99,6 +99,7 @@ export async function createWorld({ config = "", homeName = "home", env = {} } =
       NODE_EXTRA_CA_CERTS: "",
       DISPLAY: "",
       WAYLAND_DISPLAY: "",
+      TABWARDEN_KEYCHAIN: "off",
       SSH_CONNECTION: "test",
       TABWARDEN_HOME: join(folder, homeName),
       ...env,

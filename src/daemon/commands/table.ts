@@ -1,4 +1,5 @@
 // Every command, and the one place where the owner's proof is checked.
+
 import * as z from "zod";
 import { Failure } from "../../core/errors.js";
 import { clip, quote } from "../../core/text.js";
@@ -10,8 +11,9 @@ import type { Parts } from "../parts.js";
 import type { Command } from "./define.js";
 import { ownerCommands } from "./owner.js";
 import { requestCommands } from "./requests.js";
+import { secretCommands } from "./secrets.js";
 
-const COMMANDS: readonly Command[] = [...requestCommands, ...ownerCommands];
+const COMMANDS: readonly Command[] = [...requestCommands, ...secretCommands, ...ownerCommands];
 
 async function missingProof(
   { ownerKey }: Parts,

@@ -1,8 +1,11 @@
 // What a page may ask of the daemon, on behalf of the task that holds its tab.
+
 import { Failure } from "../../core/errors.js";
 import type { Download, Page, PageEnd, PageHost } from "../../page/page.js";
+import type { Place } from "../../page/placeholders.js";
 import { judgeUrl } from "../../policy/urls.js";
 import type { Parts } from "../parts.js";
+import { credentialsFor, expandTyped } from "../typed-values.js";
 import type { Tab } from "./tab.js";
 
 export function admit(url: string, next: string): void {
@@ -22,6 +25,18 @@ export class TabHost implements PageHost {
 
   notePassword(value: string, typed: boolean): void {
     this.tab.task.redactor.add(value, typed);
+  }
+
+  get redactor(): PageHost["redactor"] {
+    return this.tab.task.redactor;
+  }
+
+  expand(text: string, place: Place): ReturnType<PageHost["expand"]> {
+    return expandTyped(this.parts, this.tab, text, place);
+  }
+
+  credentials(place: Place): ReturnType<PageHost["credentials"]> {
+    return credentialsFor(this.parts, this.tab, place);
   }
 
   admit(url: string): void {

@@ -1,0 +1,132 @@
+// Blacking out secrets while a picture is taken. Highlights and animations do it without changing the DOM or the layout.
+import { squash } from "../core/text.js";
+import { allRoots, forEachChild, isElement, NEVER_RENDERED, parentOf } from "./dom.js";
+import { elementsWithGeneratedText, generatedText } from "./generated.js";
+import { give, hiddenTexts } from "./screening.js";
+import { isConcealed, isPassword, trueValue } from "./world.js";
+
+const NAME = "tabwarden-mask";
+const INK = "color: #000; background-color: #000; text-shadow: none; -webkit-text-fill-color: #000; fill: #000";
+const BLACK = { color: "transparent", backgroundColor: "#000", filter: "brightness(0)" };
+/** If the daemon never asks for it, the page must not stay covered. */
+const LAPSES_AFTER_MS = 150_000;
+
+interface Drawn {
+  /** All of the document's text, run together, since a secret may span elements. */
+  text: string;
+  nodes: { node: Text; start: number }[];
+  /** Elements that draw text which is in no text node. */
+  others: [Element, string][];
+}
+
+function drawnBy(element: Element): string {
+  if (element instanceof HTMLInputElement) return trueValue(element) || element.placeholder;
+  if (element instanceof HTMLTextAreaElement) return element.value || element.placeholder;
+  if (element instanceof HTMLSelectElement) return [...element.options].map(({ label }) => label).join("\n");
+  return element instanceof HTMLImageElement && element.naturalWidth === 0 ? element.alt : "";
+}
+
+function drawn(): Drawn {
+  const all: Drawn = { text: "", nodes: [], others: [] };
+  const visit = (node: Node): void => {
+    if (node instanceof Text) {
+      all.nodes.push({ node, start: all.text.length });
+      all.text += node.data;
+    } else if (isElement(node) && !NEVER_RENDERED.has(node.localName) && getComputedStyle(node).display !== "none") {
+      const own = drawnBy(node);
+      if (own || isConcealed(node)) all.others.push([node, own]);
+      if (!own) forEachChild(node, visit);
+    }
+  };
+  if (document.documentElement) visit(document.documentElement);
+  for (const element of allRoots().flatMap((root) => [...elementsWithGeneratedText(root)]))
+    all.others.push([element, squash(generatedText(element, "::before") + generatedText(element, "::after"))]);
+  return all;
+}
+
+export function drawnTexts(): string[] {
+  const { text, others } = drawn();
+  return give([text, ...others.map(([, own]) => own)]);
+}
+
+function secretRanges({ text, nodes }: Drawn): Range[] {
+  const ranges: Range[] = [];
+  for (const secret of hiddenTexts()) {
+    for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length)) {
+      for (const { node, start } of nodes) {
+        const [from, to] = [Math.max(0, at - start), Math.min(node.length, at + secret.length - start)];
+        if (from >= to) continue;
+        const range = new Range();
+        range.setStart(node, from);
+        range.setEnd(node, to);
+        ranges.push(range);
+      }
+    }
+  }
+  return ranges;
+}
+
+function showsSecret([element, own]: [Element, string]): boolean {
+  if (element instanceof HTMLInputElement && element.type === "password" && trueValue(element)) return false;
+  const filled = element instanceof HTMLInputElement ? trueValue(element) !== "" : true;
+  return (filled && isPassword(element)) || hiddenTexts().some((secret) => own.includes(secret));
+}
+
+function secretsShown(): { ranges: Range[]; elements: Element[] } {
+  const all = drawn();
+  return { ranges: secretRanges(all), elements: all.others.filter(showsSecret).map(([element]) => element) };
+}
+
+export function countSecretsShown(): number {
+  const { ranges, elements } = secretsShown();
+  return ranges.length + elements.length;
+}
+
+let undo: (() => void)[] = [];
+
+export function uncover(): void {
+  for (const step of undo.splice(0)) step();
+}
+
+/** Returns how many places it covered, or -1 if the page's styles defeat a cover. */
+export function cover(): number {
+  uncover();
+  const { ranges, elements } = secretsShown();
+  if (ranges.length + elements.length === 0) return 0;
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`::highlight(${NAME}) { ${INK} }`);
+  const roots = allRoots();
+  for (const root of roots) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+  CSS.highlights.set(NAME, Object.assign(new Highlight(...ranges), { priority: 1e9 }));
+  // A highlight has no background in a drawing.
+  const drawings = ranges
+    .map(({ startContainer }) => parentOf(startContainer))
+    .filter((one) => one instanceof SVGElement);
+  const animations = [
+    ...elements.map((element) => element.animate([BLACK, BLACK], LAPSES_AFTER_MS)),
+    ...drawings.map((element) => element.animate({ opacity: [0, 0] }, LAPSES_AFTER_MS)),
+  ];
+  // A page that redraws its text gets new covers before the next frame.
+  const observer = new MutationObserver(cover);
+  for (const root of roots) observer.observe(root, { subtree: true, childList: true, characterData: true });
+  const timer = setTimeout(uncover, LAPSES_AFTER_MS);
+  undo = [
+    () => clearTimeout(timer),
+    () => observer.disconnect(),
+    () => CSS.highlights.delete(NAME),
+    ...animations.map((animation) => () => animation.cancel()),
+    ...roots.map((root) => () => {
+      root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet);
+    }),
+  ];
+  // An important style outranks an animation.
+  const overruled = elements.filter((element) => {
+    const { filter, backgroundColor } = getComputedStyle(element);
+    return filter !== BLACK.filter || backgroundColor !== "rgb(0, 0, 0)";
+  });
+  for (const element of overruled) {
+    const animation = element.animate({ opacity: [0, 0] }, LAPSES_AFTER_MS);
+    undo.push(() => animation.cancel());
+  }
+  return overruled.some((element) => getComputedStyle(element).opacity !== "0") ? -1 : ranges.length + elements.length;
+}
