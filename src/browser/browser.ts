@@ -4,7 +4,7 @@ import { ignore } from "../core/deadline.js";
 import { clip } from "../core/text.js";
 import { Page, type PageHost } from "../page/page.js";
 import { type DownloadSettings, watchDownloads } from "./downloads.js";
-import { openGate } from "./gate.js";
+import { Gate } from "./gate.js";
 import type { BrowserProcess } from "./launch.js";
 
 const POPUP_ADDRESS_MS = 2500;
@@ -17,10 +17,12 @@ export class Browser {
   /** The opener of each popup that has shown nothing yet, and may turn out to be a download. */
   readonly #openers = new Map<string, Page>();
   readonly #session: Session;
+  readonly gate: Gate;
   #opening = 0;
 
   private constructor(readonly process: BrowserProcess) {
     this.#session = process.connection.browser;
+    this.gate = new Gate(this.#session);
     this.#session.on("Target.attachedToTarget", (event) => this.#onAttached(event));
     this.#session.on("Target.detachedFromTarget", ({ targetId }) => this.#pages.get(targetId ?? "")?.end("closed"));
     void process.connection.closed.then(() => {
@@ -38,7 +40,7 @@ export class Browser {
         flatten: true,
         filter: [{ type: "page" }],
       }),
-      openGate(session, (frameId) => browser.#pageOfFrame(frameId)),
+      browser.gate.open(),
       watchDownloads(session, downloads, (frameId) => browser.#openers.get(frameId) ?? browser.#pageOfFrame(frameId)),
     ]);
     return browser;
@@ -78,6 +80,7 @@ export class Browser {
   #adopt(session: Session, targetId: string, host: PageHost): Page {
     const page = new Page(session, targetId, host);
     this.#pages.set(targetId, page);
+    this.gate.senders.add(page);
     page.life.onAbort(() => this.#pages.delete(targetId));
     return page;
   }
@@ -108,6 +111,7 @@ export class Browser {
     const tab = opener.host.adoptPopup((host) => this.#adopt(session, targetId, host));
     const popup = this.#pages.get(targetId);
     if (!tab || !popup) {
+      this.gate.senders.castOut(targetId);
       session.send("Runtime.runIfWaitingForDebugger").catch(ignore);
       this.#session.send("Target.closeTarget", { targetId }).catch(ignore);
       opener.news.add(

@@ -6,6 +6,7 @@ import { identityOf, withAgentOptions } from "./agent-options.js";
 import { addDaemonCommands } from "./daemon-commands.js";
 import { addLogCommand } from "./log-command.js";
 import { addOwnerCommands } from "./owner-commands.js";
+import { addPolicyCommands } from "./policy-commands.js";
 import { addSecretCommands } from "./secret-commands.js";
 import { addCallCommand, addShortForm } from "./tool-commands.js";
 
@@ -31,6 +32,7 @@ addCallCommand(program);
 addDaemonCommands(program);
 addOwnerCommands(program);
 addSecretCommands(program);
+addPolicyCommands(program);
 addLogCommand(program);
 program
   .command("doctor")

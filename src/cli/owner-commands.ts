@@ -27,13 +27,20 @@ function addRequestCommands(program: Command): void {
     .command("approve [id]")
     .description("allow a request, or step through all that wait (the owner's)")
     .addOption(new Option("--scope <scope>", "what the yes covers").choices(["once", "task", "always"]))
+    .option("--with-actions", "on a sensitive site, allow clicks and submissions as well as reading")
     .option("--json", "print JSON")
-    .action(async (id: string | undefined, { scope }: { scope?: string }, command: Command) => {
-      const outcome = await CommandSession.run(command, (session) =>
-        id === undefined ? stepThrough(session, scope) : session.send("approve", { id, scope }),
-      );
-      printOutcome(command, outcome);
-    });
+    .action(
+      async (
+        id: string | undefined,
+        { scope, withActions }: { scope?: string; withActions?: boolean },
+        command: Command,
+      ) => {
+        const outcome = await CommandSession.run(command, (session) =>
+          id === undefined ? stepThrough(session, scope) : session.send("approve", { id, scope, withActions }),
+        );
+        printOutcome(command, outcome);
+      },
+    );
   forwarded(
     program
       .command("deny <id>")

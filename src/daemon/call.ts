@@ -90,6 +90,7 @@ export function jobOf(call: Call, deadline: Deadline, result: Promise<CallResult
   const isLoading = (): boolean => call.tab?.page?.navigation.destination !== undefined;
   const holds = (): Hold[] => call.task.holds.on(call);
   return {
+    call,
     deadline,
     result,
     // Opening a tab is never the same twice.

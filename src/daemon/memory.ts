@@ -1,12 +1,11 @@
 // What a home remembers for its agents, and a tool's view of it.
-import { Failure } from "../core/errors.js";
 import { Facts } from "../flows/facts.js";
 import { Playbooks } from "../flows/playbooks.js";
 import type { Home } from "../store/home.js";
 import type { MemoryAccess } from "../tools/define.js";
 import type { Call } from "./call.js";
 import type { Parts } from "./parts.js";
-import { admit } from "./tabs/page-host.js";
+import { forbidden } from "./policy/site-asks.js";
 
 export class Memory {
   readonly facts: Facts;
@@ -26,9 +25,8 @@ export function memoryAccess({ task, caller }: Call, parts: Parts): MemoryAccess
     secretNames: () => parts.secrets.list().map(({ name }) => name),
     redact: (text) => task.redactor.apply(text),
     admit(url) {
-      admit(url, "Use a web address.");
       const { verdict, rule } = parts.policies.of(task.project, caller.profile).judge(url);
-      if (verdict === "deny") throw new Failure("policy", `${new URL(url).host} is denied by ${rule}.`);
+      if (verdict === "deny") throw forbidden(url, rule, "Nothing was done.");
     },
   };
 }

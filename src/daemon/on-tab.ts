@@ -49,6 +49,7 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
     call.since = visit.since;
     const assess = tab.parts.troubles.watch(call, tab, visit.page);
     try {
+      await tab.host.sites.begin(call, visit);
       await gather(call, visit);
       visit.page.life.throwIfAborted();
       return await work(visit);
@@ -76,7 +77,7 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
   const unlink = tab.lease.onAbort((reason) => deadline.abort(reason));
   if (need === "dialog") return takeTurn().finally(unlink);
   if (need === "departure" && !hasTurn(call, tab)) {
-    call.task.requests.withdrawNavigations(tab.id);
+    call.task.requests.withdrawNavigations(tab.id, call.root);
     tab.waitingDepartures++;
     void deadline
       .race(tab.lane.drained)

@@ -8,6 +8,7 @@ import type { CallResult } from "../wire/messages.js";
 import type { Hold } from "./holds.js";
 
 export interface Job {
+  readonly call: object;
   readonly deadline: Deadline;
   readonly result: Promise<CallResult>;
   /** The same call, sent again, joins this one. */
@@ -101,8 +102,10 @@ export class Requests {
     return { status: "ok", text: `withdrew ${id}. Input that it had already sent may have taken effect.` };
   }
 
-  withdrawNavigations(tab: string): void {
-    for (const job of this.#pending.values()) if (job.navigatesIn() === tab) withdraw(job, "by a new navigation");
+  /** `by` may be pending itself, having waited for the owner. */
+  withdrawNavigations(tab: string, by: Job["call"]): void {
+    for (const job of this.#pending.values())
+      if (job.call !== by && job.navigatesIn() === tab) withdraw(job, "by a new navigation");
   }
 
   #job(id: string): Job {

@@ -12,6 +12,7 @@ import { Home } from "../store/home.js";
 import { openTabsFile } from "../store/open-tabs.js";
 import { findProject } from "../store/project.js";
 import { Link } from "../wire/link.js";
+import { policyWarnings } from "./policy.js";
 import { checkSecrets } from "./secrets.js";
 
 interface Finding {
@@ -50,6 +51,12 @@ function checkHome(home: Home): Finding {
 function checkConfig(home: Home): Finding {
   readConfig(home);
   return ok(existsSync(home.file("config.yaml")) ? home.file("config.yaml") : "none; the defaults apply");
+}
+
+function checkPolicy(home: Home): Finding {
+  const warnings = policyWarnings(home);
+  if (warnings.length > 0) return warn(warnings.join(" "));
+  return ok(existsSync(home.file("policy.yaml")) ? home.file("policy.yaml") : "none in the home; the defaults apply");
 }
 
 /** Really starts one, on a profile of its own: only that shows a missing library, sandbox or display. */
@@ -98,6 +105,7 @@ const CHECKS: Record<string, (home: Home) => Finding | Promise<Finding>> = {
   node: checkNode,
   home: checkHome,
   config: checkConfig,
+  policy: checkPolicy,
   browser: checkBrowser,
   daemon: checkDaemon,
   project: checkProject,

@@ -29,7 +29,11 @@ export class Policies {
   readonly #file: PolicyFile;
   readonly #projects = new Map<string, Entry>();
 
-  constructor(readonly home: Home) {
+  constructor(
+    readonly home: Home,
+    /** Only the daemon writes down what it has seen. */
+    readonly options = { remembers: true },
+  ) {
     this.#file = new PolicyFile(home.file("policy.yaml"));
   }
 
@@ -78,7 +82,7 @@ export class Policies {
     if (this.#file.refresh()) for (const { rules } of this.#projects.values()) rules.clear();
     let entry = this.#projects.get(project);
     if (!entry) {
-      entry = { policy: new ProjectPolicy(project, this.home), rules: new Map(), checkedAt: 0 };
+      entry = { policy: new ProjectPolicy(project, this.home, this.options.remembers), rules: new Map(), checkedAt: 0 };
       setBounded(this.#projects, project, entry, MAX_PROJECTS);
     }
     if (entry.policy.refresh()) entry.rules.clear();

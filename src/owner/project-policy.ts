@@ -2,7 +2,7 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
-import { messageOf } from "../core/errors.js";
+import { Failure, messageOf } from "../core/errors.js";
 import { joined, overlaid, type Settings } from "../policy/settings.js";
 import { type Home, realPathOrSelf } from "../store/home.js";
 import { VersionedFile } from "../store/versioned.js";
@@ -34,7 +34,11 @@ export class ProjectPolicy {
   /** Why what was seen before cannot be recalled. */
   #amnesia: string | undefined;
 
-  constructor(project: string, home: Home) {
+  constructor(
+    project: string,
+    home: Home,
+    readonly remembers: boolean,
+  ) {
     this.files = {
       own: new PolicyFile(join(project, ".tabwarden", "policy.yaml")),
       aiwg: new PolicyFile(join(project, ".aiwg", "browser-allowlist.yaml"), true),
@@ -56,7 +60,7 @@ export class ProjectPolicy {
     const news = changed.filter((name) => this.#isNew(name) && this.#memory[name].seen.length < MAX_VERSIONS);
     for (const name of news) this.#memory[name].seen.push(this.#current(name));
     try {
-      if (news.length > 0 && !this.#amnesia) this.#save(this.#memory);
+      if (news.length > 0 && this.remembers && !this.#amnesia) this.#save(this.#memory);
     } catch (error) {
       this.#amnesia = `${this.#store.path} cannot be written: ${messageOf(error)}. Mend that, then run tabwarden trust.`;
     }
@@ -99,6 +103,8 @@ export class ProjectPolicy {
   }
 
   trust(): void {
+    const [problem] = NAMES.flatMap((name) => this.files[name].problem ?? []);
+    if (problem) throw new Failure("bad_input", `${problem} Nothing was trusted. Mend the file, then try again.`);
     const accept = (name: Name): History => ({ trusted: this.#current(name), seen: [] });
     this.#save({ project: this.#memory.project, own: accept("own"), aiwg: accept("aiwg") });
     this.#amnesia = undefined;

@@ -22,7 +22,7 @@ export interface OwnerRequest {
 }
 
 export type Answer =
-  | { verdict: "approved"; scope: Scope; by?: "elicitation" | "grant" }
+  | { verdict: "approved"; scope: Scope; by?: "elicitation" | "grant"; withActions?: boolean | undefined }
   | { verdict: "denied"; note?: string | undefined }
   | { verdict: "expired" };
 

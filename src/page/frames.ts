@@ -6,6 +6,10 @@ import { WORLD } from "./scripts.js";
 export interface Frame {
   readonly id: string;
   parent: Frame | undefined;
+  /** Its committed address, or the one that it failed to load. */
+  url: string;
+  /** The address that it has begun to load. */
+  destination: string | undefined;
   document: PageDocument | undefined;
   /** The page's own world, in which `browser_evaluate` runs. */
   mainWorld: Protocol.Runtime.ExecutionContextDescription | undefined;
@@ -23,12 +27,25 @@ export class Frames {
   constructor(
     mainId: string,
     readonly changed: Signal,
+    /** Why no inner frame may show an address, if so. */
+    readonly bars: (url: string) => string | undefined,
   ) {
     this.main = this.#ensure(mainId);
   }
 
   get(id: string): Frame | undefined {
     return this.#frames.get(id);
+  }
+
+  /** Why an inner frame is neither read nor acted on. A service worker can fill one without any request. */
+  barOn(frame: Frame | undefined): string | undefined {
+    return frame && frame !== this.main ? (this.bars(frame.url) ?? this.barOn(frame.parent)) : undefined;
+  }
+
+  /** A frame's document, unless the frame is barred. */
+  readable(id: string): PageDocument | undefined {
+    const frame = this.get(id);
+    return this.barOn(frame) ? undefined : frame?.document;
   }
 
   all(): Frame[] {
@@ -47,7 +64,19 @@ export class Frames {
 
   listen(session: Session): void {
     session.on("Page.frameAttached", ({ frameId, parentFrameId }) => this.#ensure(frameId, parentFrameId));
-    session.on("Page.frameNavigated", ({ frame }) => this.#dropChildren(this.#ensure(frame.id, frame.parentId)));
+    session.on("Page.frameNavigated", ({ frame }) => this.#dropChildren(this.#commit(frame)));
+    // These two come from the browser's own process, and so ahead of the request at the gate.
+    session.on("Page.frameStartedNavigating", ({ frameId, url, navigationType }) => {
+      if (!/samedocument/i.test(navigationType)) this.#ensure(frameId).destination = url;
+    });
+    session.on("Network.requestWillBeSent", ({ frameId = "", type, request }) => {
+      const frame = type === "Document" && this.get(frameId);
+      if (frame) frame.destination = request.url;
+    });
+    session.on("Page.navigatedWithinDocument", ({ frameId, url }) => {
+      const frame = this.get(frameId);
+      if (frame) frame.url = url;
+    });
     session.on("Page.frameDetached", ({ frameId, reason }) => reason === "remove" && this.#remove(this.get(frameId)));
     session.on("Page.frameRequestedNavigation", ({ frameId, disposition, url }) => {
       if (disposition === "currentTab" && url.startsWith("http")) this.#setLoading(frameId, performance.now());
@@ -69,8 +98,13 @@ export class Frames {
 
   /** For frames that were there before their session was. */
   addTree({ frame, childFrames = [] }: Protocol.Page.FrameTree): void {
-    this.#ensure(frame.id, frame.parentId);
+    const known = this.#ensure(frame.id, frame.parentId);
+    if (frame.url.startsWith("http")) known.url = frame.url;
     for (const child of childFrames) this.addTree(child);
+  }
+
+  #commit({ id, parentId, url, unreachableUrl }: Protocol.Page.Frame): Frame {
+    return Object.assign(this.#ensure(id, parentId), { url: unreachableUrl ?? url, destination: undefined });
   }
 
   #onContext(session: Session, context: Protocol.Runtime.ExecutionContextDescription): void {
@@ -90,6 +124,8 @@ export class Frames {
     const frame = this.#frames.get(id) ?? {
       id,
       parent: undefined,
+      url: "about:blank",
+      destination: undefined,
       document: undefined,
       mainWorld: undefined,
       loadingSince: undefined,

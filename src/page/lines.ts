@@ -45,8 +45,10 @@ export interface Listing extends Placement {
 
 /** A frame's lines. A frame that is stuck or gone costs its own lines and not the whole result. */
 export async function* frameLines(page: Page, frameId: string, listing: Listing): AsyncGenerator<string> {
-  const document = page.frames.get(frameId)?.document;
+  const document = page.frames.readable(frameId);
   const note = (text: string): string => `${"  ".repeat(listing.indent ?? 0)}note: ${text}`;
+  const bar = document ? undefined : page.frames.barOn(page.frames.get(frameId));
+  if (bar) yield note(`this frame is blocked: ${bar}`);
   if (!document || listing.listed?.has(frameId)) return;
   const usefulFirst = Boolean(listing.usefulFirst) && (document.size ?? 0) > 2500;
   try {

@@ -80,6 +80,8 @@ async function suggestions(visit: Visit, name: string): Promise<string[]> {
 async function byRef(visit: Visit, ref: number): Promise<Target> {
   const entry = visit.page.refs.get(ref);
   if (entry && !entry.document.gone) {
+    const bar = visit.page.frames.barOn(entry.document.frame);
+    if (bar) throw new Failure("policy", `e${ref} is in a blocked frame: ${bar}. That was not done.`);
     return toTarget(
       visit,
       entry.document,
@@ -103,7 +105,7 @@ async function descend(
   inner: (child: PageDocument, frameId: string) => Promise<Target | undefined>,
 ): Promise<Target> {
   const frameId = outer.line.frame;
-  const child = frameId === undefined ? undefined : visit.page.frames.get(frameId)?.document;
+  const child = frameId === undefined ? undefined : visit.page.frames.readable(frameId);
   return (child && frameId && !child.stalled && (await inner(child, frameId))) || outer;
 }
 

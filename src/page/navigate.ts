@@ -54,7 +54,7 @@ export async function goBack(action: Action): Promise<void> {
   if (!entry || (currentIndex === 1 && entry.url === "about:blank")) {
     throw new Failure("not_found", "this tab has no earlier page. Nothing was done. Open one with browser_navigate.");
   }
-  page.host.admit(entry.url);
+  await page.host.sites.admit(entry.url, visit.deadline);
   const from = page.url;
   action.begin("went back");
   action.isNavigation = true;

@@ -20,6 +20,7 @@ export class Navigation {
   /** The current document's milestones, such as `DOMContentLoaded`. */
   milestones = new Set(["DOMContentLoaded", "load"]);
   #progress: Progress = { stage: "idle" };
+  readonly #abandonListeners = new Set<() => void>();
 
   constructor(
     session: Session,
@@ -75,7 +76,21 @@ export class Navigation {
       : progress.url;
   }
 
+  /** The gate holds a request for this address. A popup's can come before any news of it. Returns its loader. */
+  hold(url: string, requestId: string | undefined): string {
+    const loaderId = this.#progress.stage === "started" ? this.#progress.loaderId : (requestId ?? "");
+    this.#enter({ stage: "started", url, loaderId });
+    return loaderId;
+  }
+
+  /** Returns the function that removes the listener. */
+  onAbandon(listener: () => void): () => void {
+    this.#abandonListeners.add(listener);
+    return () => this.#abandonListeners.delete(listener);
+  }
+
   abandon(): void {
+    for (const listener of this.#abandonListeners) listener();
     this.#enter({ stage: "idle" });
   }
 

@@ -30,6 +30,11 @@ export class News {
     return item;
   }
 
+  /** For what a page may do over and over. */
+  addOnce(kind: NewsKind, text: string): void {
+    if (!this.#items.some((item) => item.text === text)) this.add(kind, text);
+  }
+
   finish(item: NewsItem, text: string): void {
     Object.assign(item, { text, finished: true, told: false });
     this.changed.notify();

@@ -46,7 +46,7 @@ async function sight(
 }
 
 async function sightFrames(page: Page, parent: Sighting, options: LookOptions): Promise<Sighting[]> {
-  const documents = parent.frames.slice(0, MAX_DOCUMENTS).flatMap((id) => page.frames.get(id)?.document ?? []);
+  const documents = parent.frames.slice(0, MAX_DOCUMENTS).flatMap((id) => page.frames.readable(id) ?? []);
   const trees = documents.map(async (document) => {
     const look = (): Promise<Sighting> => sight(page, document, options);
     const sighting = await (document.session === page.session ? look().catch(ifGone) : document.unlessStalled(look));
@@ -57,13 +57,23 @@ async function sightFrames(page: Page, parent: Sighting, options: LookOptions): 
   return (await Promise.all(trees)).flat();
 }
 
+/** The main document, once its address is allowed. The page may move on while the owner is asked. */
+async function admittedDocument(visit: Visit): Promise<PageDocument> {
+  const { page } = visit;
+  for (;;) {
+    const document = await visit.mainDocument();
+    const { url } = page;
+    await page.host.sites.admit(url, visit.deadline);
+    if (page.url === url && !page.navigation.destination) return document;
+  }
+}
+
 /** Every rendered document, the main frame's first. */
 export async function look(visit: Visit, options: LookOptions = {}): Promise<[Sighting, ...Sighting[]]> {
   const { page } = visit;
   for (let attempt = 1; ; attempt++) {
     try {
-      const document = await visit.mainDocument();
-      page.host.admit(page.url);
+      const document = await admittedDocument(visit);
       const main = await visit.step(() => sight(page, document, options));
       const all: [Sighting, ...Sighting[]] = [main, ...(await visit.step(() => sightFrames(page, main, options)))];
       page.title = page.navigation.unreachable ? "" : main.title;

@@ -12,6 +12,7 @@ import { News } from "./news.js";
 import type { Place } from "./placeholders.js";
 import { PageRefs } from "./refs.js";
 import { ENGINE_SCRIPT, PAGE_HOOK_SCRIPT, WORLD } from "./scripts.js";
+import type { SiteGuard } from "./site-guard.js";
 
 export type PageEnd = "closed" | "crashed" | "browser-exited";
 
@@ -26,8 +27,7 @@ export interface PageHost {
   expand(text: string, place: Place): Promise<{ expanded: string; hasSecret: boolean }>;
   /** The answer to an HTTP sign-in prompt. */
   credentials(place: Place): Promise<{ username: string; password: string } | undefined>;
-  /** Throws unless the page at this address may be read and acted on. */
-  admit(url: string): void;
+  readonly sites: SiteGuard;
   /** Throws if its agent has been paused. */
   beforeInput(): void;
   /** Pending while the page is a popup that waits for room; its documents are held until then. */
@@ -120,7 +120,7 @@ export class Page {
     readonly targetId: string,
     readonly host: PageHost,
   ) {
-    this.frames = new Frames(targetId, this.changed);
+    this.frames = new Frames(targetId, this.changed, (url) => this.host.sites.barsFrame(url));
     this.navigation = new Navigation(session, targetId, this.changed);
     this.refs = new PageRefs(() => host.issueRef());
     this.#listenToTab();
@@ -221,8 +221,11 @@ export class Page {
           .catch(ignore)
           .then(() => this.frames.attaching.delete(child));
       } else {
-        child.send("Runtime.runIfWaitingForDebugger").catch(ignore);
-        session.send("Target.detachFromTarget", { sessionId }).catch(ignore);
+        // A service worker that is let go of before it has heard this never starts.
+        void child
+          .send("Runtime.runIfWaitingForDebugger")
+          .catch(ignore)
+          .then(() => session.send("Target.detachFromTarget", { sessionId }).catch(ignore));
       }
     });
     session.on("Target.detachedFromTarget", ({ sessionId }) =>

@@ -21,6 +21,7 @@ export async function expandFor<Value extends string | readonly string[]>(
       if (hasSecret) visit.secretFor = document;
     }
   }
+  for (const text of texts) visit.page.host.sites.checkTyped(text, document.frame.url);
   return (typeof value === "string" ? texts[0] : texts) as Value;
 }
 
@@ -35,6 +36,7 @@ export async function expandForDialog(
   { frameId, url }: Protocol.Page.JavascriptDialogOpeningEvent,
   text: string,
 ): Promise<string> {
+  visit.page.host.sites.checkTyped(text, url);
   const origin = visit.page.frames.get(frameId)?.mainWorld?.origin ?? "null";
   return (await visit.step(() => visit.page.host.expand(text, { origin, url }))).expanded;
 }

@@ -19,7 +19,7 @@ async function markdownBlocks(
   const { blocks, partial } = await visit.ask(document, "markdown", handle);
   const text: string[] = [];
   for (const block of blocks) {
-    const inner = typeof block === "string" ? undefined : visit.page.frames.get(block.frame)?.document;
+    const inner = typeof block === "string" ? undefined : visit.page.frames.readable(block.frame);
     if (typeof block === "string") text.push(block);
     else if (inner?.stalled) text.push("(a frame that does not answer)");
     else if (inner) text.push(...((await markdownBlocks(visit, inner, null).catch(ifGone))?.text ?? []));
@@ -67,7 +67,9 @@ export async function find(visit: Visit, pattern: Pattern, limit: number): Promi
 
 async function isShown(visit: Visit, text: string): Promise<boolean | undefined> {
   const main = await visit.mainDocument();
-  const frames = visit.page.frames.documents().filter((document) => document !== main);
+  const frames = visit.page.frames
+    .documents()
+    .filter((document) => document !== main && !visit.page.frames.barOn(document.frame));
   const inFrames = frames.map((document) => document.unlessStalled(() => visit.ask(document, "showText", text, false)));
   const [inMain, ...others] = await visit.step(() =>
     Promise.all([visit.ask(main, "showText", text, false).catch(ifGone), ...inFrames]),

@@ -23,7 +23,7 @@ const SEARCH_MS = 25_000;
 
 async function findScroller(visit: Visit, document: PageDocument, handle: number | null): Promise<Target> {
   const held = await visit.ask(document, "scroller", handle);
-  const inner = held.line.frame && visit.page.frames.get(held.line.frame)?.document;
+  const inner = held.line.frame && visit.page.frames.readable(held.line.frame);
   if (inner) return findScroller(visit, inner, null);
   if (!held.isPage) return toTarget(visit, document, held);
   return { document, ...held, mention: document.frame.parent ? "the frame" : "the page" };
@@ -89,7 +89,7 @@ export async function scroll(action: Action, target: Target | undefined, options
   const { by, to, untilText } = options;
   if (target && (await visit.ask(target.document, "scrollsByItself", target.handle)))
     return turnWheel(action, target, options);
-  const inFrame = target?.line.frame ? visit.page.frames.get(target.line.frame)?.document : undefined;
+  const inFrame = target?.line.frame ? visit.page.frames.readable(target.line.frame) : undefined;
   const scroller = await findScroller(
     visit,
     inFrame ?? target?.document ?? (await visit.mainDocument()),

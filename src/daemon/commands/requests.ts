@@ -30,12 +30,18 @@ export const requestCommands: Command[] = [
   defineCommand({
     name: "approve",
     owners: true,
-    input: z.object({ id, scope: z.enum(SCOPES).optional() }),
+    input: z.object({ id, scope: z.enum(SCOPES).optional(), withActions: z.boolean().optional() }),
     preview,
-    run(input, { parts: { ownerRequests } }) {
+    run(input, { parts: { ownerRequests, consent } }) {
       const scope = input.scope ?? ownerRequests.get(input.id).scopes[0] ?? "once";
-      const { id, summary } = ownerRequests.answer(input.id, { verdict: "approved", scope });
-      return { json: { id, scope }, lines: [`approved ${id} (${scope}): ${summary}`] };
+      const { withActions } = input;
+      if (withActions && (scope !== "task" || !consent.open(input.id)?.question.actions)) {
+        const next = "Nothing was changed. Leave it out.";
+        throw new Failure("bad_input", `--with-actions is for opening a sensitive site, with the scope task. ${next}`);
+      }
+      const { id, summary } = ownerRequests.answer(input.id, { verdict: "approved", scope, withActions });
+      const covered = withActions ? `${scope}, with actions` : scope;
+      return { json: { id, scope, withActions }, lines: [`approved ${id} (${covered}): ${summary}`] };
     },
   }),
   defineCommand({

@@ -10,10 +10,11 @@ import { auditCommand } from "../audit.js";
 import type { Parts } from "../parts.js";
 import type { Command } from "./define.js";
 import { ownerCommands } from "./owner.js";
+import { policyCommands } from "./policy.js";
 import { requestCommands } from "./requests.js";
 import { secretCommands } from "./secrets.js";
 
-const COMMANDS: readonly Command[] = [...requestCommands, ...secretCommands, ...ownerCommands];
+const COMMANDS: readonly Command[] = [...requestCommands, ...secretCommands, ...ownerCommands, ...policyCommands];
 
 async function missingProof(
   { ownerKey }: Parts,

@@ -28,6 +28,8 @@ export interface Question extends Permission {
   scopes: readonly Scope[];
   /** What else a yes for the task or for always covers. */
   alsoGrants?: readonly Permission[];
+  /** What a yes covers only if the owner adds `--with-actions`. */
+  actions?: readonly Permission[];
   /** The setting that would allow it without the owner. */
   rule: string;
 }
@@ -128,7 +130,7 @@ export class Consent {
       const answer = await ownerRequests
         .ask(request, until, config.lastGood.request_ttl)
         .finally(() => this.#open.delete(request.id));
-      if (answer.verdict === "approved" && answer.by !== "grant") this.#grant(task, request.id, question, answer.scope);
+      if (answer.verdict === "approved" && answer.by !== "grant") this.#grant(task, request.id, question, answer);
       return answer;
     });
     this.#open.set(request.id, open);
@@ -136,11 +138,22 @@ export class Consent {
   }
 
   /** Keeps a yes that goes beyond its request, and takes down the other cards that it covers. */
-  #grant(task: Task, id: string, { kind, subject, alsoGrants = [] }: Question, scope: Scope): void {
+  #grant(
+    task: Task,
+    id: string,
+    question: Question,
+    { scope, withActions }: Extract<Answer, { verdict: "approved" }>,
+  ): void {
+    const { kind, subject, alsoGrants = [], actions = [] } = question;
     if (scope === "once") return;
     const { grants, ownerRequests } = this.parts;
     const grantedAt = new Date().toISOString();
-    const made = [{ kind, subject }, ...alsoGrants].map((one) => ({ ...one, id, project: task.project, grantedAt }));
+    const made = [{ kind, subject }, ...alsoGrants, ...(withActions ? actions : [])].map((one) => ({
+      ...one,
+      id,
+      project: task.project,
+      grantedAt,
+    }));
     if (scope === "task") task.grants.push(...made);
     else grants.add(made);
     for (const { id: other } of ownerRequests.list()) {

@@ -1,23 +1,21 @@
 // What a page may ask of the daemon, on behalf of the task that holds its tab.
 
-import { Failure } from "../../core/errors.js";
 import type { Download, Page, PageEnd, PageHost } from "../../page/page.js";
 import type { Place } from "../../page/placeholders.js";
-import { judgeUrl } from "../../policy/urls.js";
 import type { Parts } from "../parts.js";
+import { TabSites } from "../policy/tab-sites.js";
 import { credentialsFor, expandTyped } from "../typed-values.js";
 import type { Tab } from "./tab.js";
 
-export function admit(url: string, next: string): void {
-  const verdict = judgeUrl(url);
-  if (!verdict.allow) throw new Failure("policy", `${verdict.reason}. ${next}`);
-}
-
 export class TabHost implements PageHost {
+  readonly sites: TabSites;
+
   constructor(
     readonly tab: Tab,
     readonly parts: Parts,
-  ) {}
+  ) {
+    this.sites = new TabSites(tab, parts);
+  }
 
   issueRef(): number {
     return this.parts.tabs.issueRef(this.tab);
@@ -39,10 +37,6 @@ export class TabHost implements PageHost {
     return credentialsFor(this.parts, this.tab, place);
   }
 
-  admit(url: string): void {
-    admit(url, "That page was neither read nor acted on; open another with browser_navigate, or close the tab.");
-  }
-
   beforeInput(): void {
     this.parts.pause.check(this.tab.task, this.tab.call);
   }
@@ -53,6 +47,7 @@ export class TabHost implements PageHost {
 
   adoptPopup(open: (host: PageHost) => Page): string | undefined {
     const popup = this.parts.tabs.adoptPopup(this.tab);
+    if (popup) popup.host.sites.opener = this.sites;
     if (popup) popup.page = open(popup.host);
     return popup?.id;
   }
