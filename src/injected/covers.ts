@@ -7,7 +7,8 @@ import { isConcealed, isPassword, trueValue } from "./world.js";
 
 const NAME = "tabwarden-mask";
 const INK = "color: #000; background-color: #000; text-shadow: none; -webkit-text-fill-color: #000; fill: #000";
-const BLACK = { color: "transparent", backgroundColor: "#000", filter: "brightness(0)" };
+const BLACK = { color: "transparent", backgroundColor: "#000", filter: "brightness(0)", textShadow: "none" };
+const GONE = { opacity: 0 };
 /** If the daemon never asks for it, the page must not stay covered. */
 const LAPSES_AFTER_MS = 150_000;
 
@@ -82,6 +83,10 @@ export function countSecretsShown(): number {
   return ranges.length + elements.length;
 }
 
+function hold(element: Element, style: Keyframe): Animation {
+  return element.animate([style, style], LAPSES_AFTER_MS);
+}
+
 let undo: (() => void)[] = [];
 
 export function uncover(): void {
@@ -98,13 +103,11 @@ export function cover(): number {
   const roots = allRoots();
   for (const root of roots) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
   CSS.highlights.set(NAME, Object.assign(new Highlight(...ranges), { priority: 1e9 }));
-  // A highlight has no background in a drawing.
-  const drawings = ranges
-    .map(({ startContainer }) => parentOf(startContainer))
-    .filter((one) => one instanceof SVGElement);
+  // A highlight leaves the text's shadow, and has no background in a drawing.
+  const holders = new Set(ranges.flatMap(({ startContainer }) => parentOf(startContainer) ?? []));
   const animations = [
-    ...elements.map((element) => element.animate([BLACK, BLACK], LAPSES_AFTER_MS)),
-    ...drawings.map((element) => element.animate({ opacity: [0, 0] }, LAPSES_AFTER_MS)),
+    ...elements.map((element) => hold(element, BLACK)),
+    ...[...holders].map((holder) => hold(holder, holder instanceof SVGElement ? GONE : { textShadow: "none" })),
   ];
   // A page that redraws its text gets new covers before the next frame.
   const observer = new MutationObserver(cover);
@@ -125,7 +128,7 @@ export function cover(): number {
     return filter !== BLACK.filter || backgroundColor !== "rgb(0, 0, 0)";
   });
   for (const element of overruled) {
-    const animation = element.animate({ opacity: [0, 0] }, LAPSES_AFTER_MS);
+    const animation = hold(element, GONE);
     undo.push(() => animation.cancel());
   }
   return overruled.some((element) => getComputedStyle(element).opacity !== "0") ? -1 : ranges.length + elements.length;

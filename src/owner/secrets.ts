@@ -135,7 +135,12 @@ export class Secrets {
     const stored = this.#stored();
     for (const secret of stored) if (secret.value !== undefined) this.#learn(secret, secret.value);
     const missing = this.#missing();
-    if (missing.length > 0) this.#learnAll(missing, this.#keychain.readNow(missing.map(({ name }) => name)));
+    if (missing.length === 0) return;
+    const names = missing.map(({ name }) => name);
+    const answer = this.#keychain.readNow(names);
+    this.#learnAll(missing, answer);
+    // The owner may be about to unlock it.
+    if ("problem" in answer) void this.#keychain.ask({ read: names }).then((later) => this.#learnAll(missing, later));
   }
 
   #missing(): StoredSecret[] {
