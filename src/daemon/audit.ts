@@ -39,8 +39,8 @@ export function auditCall({ audit }: Parts, call: Audited, outcome: string): voi
 }
 
 /** The line before a consequential action. It throws unless that line has reached the disk. */
-export function auditAhead({ audit }: Parts, call: Envelope): void {
-  audit.append(entryOf(call, "begun"), { flush: true });
+export function auditAhead({ audit }: Parts, call: Envelope, deed?: Pick<AuditEntry, "kind" | "origin">): void {
+  audit.append({ ...entryOf(call, "begun"), ...deed }, { flush: true });
 }
 
 /** It is by `anyone` where the owner's proof was wrong, or none is needed. */

@@ -4,6 +4,7 @@ import "./world.js";
 import { becomeQuiet, currentPeriod } from "./activity.js";
 import { withNameCache } from "./aria.js";
 import { countSecretsShown, cover, drawnTexts, uncover } from "./covers.js";
+import { aimAt, controlFacts } from "./control-facts.js";
 import { isVisible } from "./dom.js";
 import { hasUnsavedInput, type Writes } from "./edits.js";
 import {
@@ -101,11 +102,16 @@ const methods = {
 
   byId,
   byPoint,
-  byFocus,
+  byFocus(withFacts: boolean) {
+    const held = byFocus();
+    return held && { ...held, control: withFacts ? controlFacts(heldElement(held.handle)) : undefined };
+  },
   search: (target: string, purpose: Purpose) => withNameCache(() => search(target, purpose)),
   suggest,
 
   reach: (handle: number, options: ReachOptions) => reach(heldElement(handle), options),
+  isPresent: (handle: number) => heldOrGone(handle)?.isConnected === true,
+  aimAt: (handle: number) => aimAt(heldElement(handle)),
   center: (handle: number) =>
     heldElement(handle).scrollIntoView({ block: "center", inline: "center", behavior: "instant" }),
   box: (handle: number) => boxOf(heldElement(handle)),

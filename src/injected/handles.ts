@@ -8,9 +8,13 @@ import { Refusal } from "./refusal.js";
 const held = new Map<number, WeakRef<Element>>();
 let lastHandle = 0;
 
-export function hold(node: TreeNode, { amongOthers = false, element = node.source as Element } = {}): Held {
+export function holdElement(element: Element): number {
   setBounded(held, ++lastHandle, new WeakRef(element), 500);
-  return { handle: lastHandle, line: amongOthers ? standaloneLine(node, true) : lineOf(node, 0, true) };
+  return lastHandle;
+}
+
+export function hold(node: TreeNode, { amongOthers = false, element = node.source as Element } = {}): Held {
+  return { handle: holdElement(element), line: amongOthers ? standaloneLine(node, true) : lineOf(node, 0, true) };
 }
 
 /** The element, even if it has left the page since. */

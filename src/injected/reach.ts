@@ -1,7 +1,9 @@
 // Whether the pointer can reach an element, and where.
+import type { ControlFacts } from "../core/activation.js";
 import { clip, quote } from "../core/text.js";
 import { currentPeriod, movesSomething, mutatedJustNow } from "./activity.js";
 import { CONTROL_ROLES, isDisabled, roleOf } from "./aria.js";
+import { aimAt } from "./control-facts.js";
 import {
   closest,
   elementAt,
@@ -14,7 +16,6 @@ import {
   selfAndAncestors,
   viewportRect,
 } from "./dom.js";
-import { arm } from "./guard.js";
 import { briefly, lineOf } from "./lines.js";
 import { descendants, type TreeNode, wordsOf } from "./node.js";
 import { walk } from "./observation.js";
@@ -27,7 +28,7 @@ import { labelsOf } from "./world.js";
 export interface ReachOptions {
   /** Refuse a disabled element. Hovering one is fine. */
   enabled: boolean;
-  /** Stop pointer events that would land elsewhere. */
+  /** A click follows: stop pointer events that would land elsewhere, and tell what it would set off. */
   guard: boolean;
   /** Take an element that never stops moving as it is. */
   lastTry: boolean;
@@ -133,7 +134,10 @@ export async function firstPaint(): Promise<void> {
 }
 
 /** Scrolls the element into view if need be, and gives a point on it in this frame's viewport. */
-export async function reach(element: Element, options: ReachOptions): Promise<Point & { scrolled: boolean }> {
+export async function reach(
+  element: Element,
+  options: ReachOptions,
+): Promise<Point & { scrolled: boolean; control?: ControlFacts }> {
   // A frame out of view is never painted; the daemon sees to a frame once it is in view.
   if (window === top) await firstPaint();
   // A styled checkbox hides its input and shows its label.
@@ -154,8 +158,8 @@ export async function reach(element: Element, options: ReachOptions): Promise<Po
     const point = surfaces.map((candidate) => pointOn(candidate, element)).find(Boolean);
     if (!point) continue;
     currentPeriod().forgetScrolling();
-    if (options.guard) arm("pointer", (event) => reaches(element, elementAt(event as MouseEvent)));
-    return { ...point, scrolled: block !== undefined };
+    const control = options.guard ? aimAt(elementAt(point) ?? element, (hit) => reaches(element, hit)) : undefined;
+    return { ...point, scrolled: block !== undefined, control };
   }
   const shown = intersection(rectsOf(surface)[0] ?? new DOMRect(), viewportRect());
   throw coveredBy(shown ? elementAt({ x: shown.x + shown.width / 2, y: shown.y + shown.height / 2 }) : null, element);

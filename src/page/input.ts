@@ -5,7 +5,9 @@ import { LATE, within } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import type { Point } from "../injected/protocol.js";
 import { ifGone, type PageDocument } from "./document.js";
+import { passKeys } from "./gate.js";
 import { type Key, keyNamed, MAC_COMMANDS, MODIFIER_BITS, NUMPAD } from "./keys.js";
+import type { Target } from "./locate.js";
 import { unresponsive, type Visit } from "./visit.js";
 
 export type Button = "left" | "right" | "middle";
@@ -63,7 +65,16 @@ function holding(
   return [...down, ...inner, ...up];
 }
 
-export function pressKeys(visit: Visit, keys: readonly Key[]): Promise<void> {
+export interface Press {
+  /** What has the focus, with its facts, if the caller has just asked. */
+  focus?: Target | undefined;
+  /** Runs once the keys may be sent, just before they are. */
+  begin?(): void;
+}
+
+export async function pressKeys(visit: Visit, keys: readonly Key[], { focus, begin }: Press = {}): Promise<void> {
+  await passKeys(visit, keys, focus);
+  begin?.();
   return dispatch(visit, () => holding(visit, keys, () => []));
 }
 
@@ -77,8 +88,10 @@ function insertSecret(visit: Visit, document: PageDocument, text: string, asKey:
   return dispatch(visit, () => [insert()]);
 }
 
-export function insertText(visit: Visit, text: string): Promise<void> {
+export async function insertText(visit: Visit, text: string): Promise<void> {
   if (visit.secretFor) return insertSecret(visit, visit.secretFor, text, false);
+  // The browser takes a lone line break for Enter, and submits the form.
+  if (/^[\r\n]+$/.test(text)) await passKeys(visit, [keyNamed("Enter")]);
   return dispatch(visit, () => [visit.page.session.send("Input.insertText", { text })]);
 }
 

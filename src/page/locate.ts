@@ -1,5 +1,6 @@
 // From what an agent calls an element to the element, in whichever frame it is.
 
+import type { ControlFacts } from "../core/activation.js";
 import { type ErrorCode, Failure } from "../core/errors.js";
 import { clip, quote } from "../core/text.js";
 import type { Held, Line, Point, Purpose } from "../injected/protocol.js";
@@ -16,6 +17,8 @@ export interface Target {
   mention: string;
   /** The viewport point that the agent gave in place of an element. */
   point?: Point;
+  /** What a key would set off in it, where that was asked for with the focus. */
+  control?: ControlFacts | undefined;
 }
 
 /** How long an obstacle that may pass by itself, such as a spinner's overlay, is waited out. */
@@ -109,7 +112,7 @@ async function descend(
   return (child && frameId && !child.stalled && (await inner(child, frameId))) || outer;
 }
 
-async function byPoint(visit: Visit, document: PageDocument, point: Point): Promise<Target> {
+export async function byPoint(visit: Visit, document: PageDocument, point: Point): Promise<Target> {
   const here = toTarget(visit, document, await visit.ask(document, "byPoint", point));
   return descend(visit, here, async (child, frameId) =>
     byPoint(visit, child, await visit.ask(document, "intoFrame", frameId, point)),
@@ -117,9 +120,11 @@ async function byPoint(visit: Visit, document: PageDocument, point: Point): Prom
 }
 
 /** The element with the keyboard's focus. */
-export async function focused(visit: Visit, document: PageDocument): Promise<Target | undefined> {
-  const held = await visit.ask(document, "byFocus");
-  return held ? descend(visit, toTarget(visit, document, held), (child) => focused(visit, child)) : undefined;
+export async function focused(visit: Visit, document: PageDocument, withFacts = false): Promise<Target | undefined> {
+  const held = await visit.ask(document, "byFocus", withFacts);
+  if (!held) return undefined;
+  const here = { ...toTarget(visit, document, held), control: held.control };
+  return descend(visit, here, (child) => focused(visit, child, withFacts));
 }
 
 async function byName(visit: Visit, target: string, purpose: Purpose): Promise<Target> {

@@ -6,6 +6,7 @@ import { AskedValues } from "./asked.js";
 import { ConsoleLog } from "./console.js";
 import type { PageDocument } from "./document.js";
 import { Frames } from "./frames.js";
+import type { Attempt, Ruling } from "./gate.js";
 import { Navigation } from "./navigation.js";
 import { NetworkLog } from "./network.js";
 import { News } from "./news.js";
@@ -30,6 +31,8 @@ export interface PageHost {
   readonly sites: SiteGuard;
   /** Throws if its agent has been paused. */
   beforeInput(): void;
+  /** What the owner's rules make of a click or a key press; nothing, if it is an ordinary one. */
+  weigh(attempt: Attempt): Ruling | undefined;
   /** Pending while the page is a popup that waits for room; its documents are held until then. */
   readonly slot: Promise<void> | undefined;
   /** Gives a popup a tab, and returns the tab's id; `undefined` refuses it. */

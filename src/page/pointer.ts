@@ -1,9 +1,11 @@
 // Clicking and hovering, once the target is known to be within the pointer's reach.
+import type { ControlFacts } from "../core/activation.js";
 import type { Point } from "../injected/protocol.js";
 import type { Action } from "./action.js";
 import { DocumentGone, EngineRefusal, ifGone, type PageDocument } from "./document.js";
+import { Gate } from "./gate.js";
 import { type ClickOptions, clickAt, dispatch, mouse } from "./input.js";
-import { attempt, type Target } from "./locate.js";
+import { attempt, byPoint, type Target, toTarget } from "./locate.js";
 import type { Visit } from "./visit.js";
 
 /** A document and those around it, out to the main frame's. */
@@ -48,19 +50,24 @@ export interface Reach {
 
 /** A point in the tab's viewport at which the pointer meets the target. Throws the engine's refusal if there is none. */
 export async function reach(visit: Visit, target: Target, options: Reach): Promise<Point> {
+  const { x, y } = await aim(visit, target, options);
+  return { x, y };
+}
+
+async function aim(visit: Visit, target: Target, options: Reach): Promise<Point & { control?: ControlFacts }> {
   const { document, handle } = target;
   if (target.point) {
     await visit.ask(await visit.mainDocument(), "firstPaint");
-    return target.point;
+    return { ...target.point, control: options.guard ? await visit.ask(document, "aimAt", handle) : undefined };
   }
   const chain = outwards(document);
   const inner = await visit.ask(document, "reach", handle, options);
-  if (chain.length === 1) return { x: inner.x, y: inner.y };
+  if (chain.length === 1) return inner;
   const point = await throughFrames(visit, chain, inner, options.guard).catch((error: unknown) => {
     if (error instanceof EngineRefusal) return null;
     throw error;
   });
-  if (point && !inner.scrolled && document.drawnAt === offsetOf(inner, point)) return point;
+  if (point && !inner.scrolled && document.drawnAt === offsetOf(inner, point)) return { ...inner, ...point };
   if (!point) await visit.ask(document, "center", handle);
   await visit.ask(await visit.mainDocument(), "firstPaint");
   await redraw(visit, chain);
@@ -68,30 +75,57 @@ export async function reach(visit: Visit, target: Target, options: Reach): Promi
   const centered = await throughFrames(visit, chain, settled, options.guard);
   if (!centered) throw passing("its frame cannot be scrolled into view", target);
   document.drawnAt = offsetOf(settled, centered);
-  return centered;
+  return { ...settled, ...centered };
 }
 
-export async function click(action: Action, target: Target, options: ClickOptions = {}, did?: string): Promise<void> {
+async function atPoint(visit: Visit, point: Point): Promise<Target> {
+  return { ...(await byPoint(visit, await visit.mainDocument(), point)), point };
+}
+
+/** The target as it is after a wait for the owner. If the page has drawn it anew, that is the one of the same name. */
+async function afterWait(visit: Visit, target: Target): Promise<Target> {
+  const { document, handle, line, point } = target;
+  if (point) return atPoint(visit, point);
+  if (!line.name || (await visit.ask(document, "isPresent", handle))) return target;
+  const { total, found } = await visit.ask(document, "search", line.name, "point");
+  return total === 1 && found[0]?.line.role === line.role ? toTarget(visit, document, found[0]) : target;
+}
+
+/** Where the click would go, and what would take it. A click on a frame's box is taken by something within it. */
+async function aimClick(visit: Visit, target: Target, lastTry: boolean): Promise<{ point: Point; taker: Target }> {
+  const { x, y, control } = await aim(visit, target, { enabled: true, guard: true, lastTry });
+  if (!control?.frame || target.point) return { point: { x, y }, taker: { ...target, control } };
+  return aimClick(visit, await atPoint(visit, { x, y }), lastTry);
+}
+
+export async function click(action: Action, given: Target, options: ClickOptions = {}, did?: string): Promise<void> {
   const { visit } = action;
-  const verb = options.doubleClick
-    ? "double-clicked"
-    : (options.button ?? "left") === "left"
-      ? "clicked"
-      : `${options.button}-clicked`;
-  const place = target.point ? ` at ${target.point.x},${target.point.y}` : "";
-  await attempt(visit, `${target.mention} cannot be clicked`, async (lastTry) => {
-    const point = await reach(visit, target, { enabled: true, guard: true, lastTry });
-    const chain = target.point ? [] : outwards(target.document);
-    action.begin(did ?? `${verb} ${target.mention}${place}`, target);
+  const { button = "left", doubleClick } = options;
+  const verb = doubleClick ? "double-click" : button === "left" ? "click" : `${button}-click`;
+  const place = given.point ? ` at ${given.point.x},${given.point.y}` : "";
+  const gate = new Gate(visit, "click", verb);
+  let target = given;
+
+  async function tryClick(lastTry: boolean): Promise<boolean> {
+    const { point, taker } = await aimClick(visit, target, lastTry);
+    if (!(await gate.opens(taker))) {
+      target = await afterWait(visit, target);
+      return false;
+    }
+    const chain = taker.point ? [taker.document] : outwards(taker.document);
+    action.begin(did ?? `${verb}ed ${target.mention}${place}`, target);
     // Bringing a frame into view scrolls its page too, and that is no effect of the click.
     action.counts.scroll = !target.document.frame.parent;
     await clickAt(visit, point, options);
     if (target.line.role === "canvas") action.otherwise = async () => ["note: drawing is not seen; take a screenshot"];
     const verdicts = await Promise.all(chain.map((document) => visit.ask(document, "disarm").catch(ifGone)));
-    if (verdicts[0] === "landed" || !verdicts.includes("stopped")) return;
+    if (verdicts[0] === "landed" || !verdicts.includes("stopped")) return true;
     action.did.pop();
+    if (target.point) target = await atPoint(visit, target.point);
     throw passing("something else takes its place as the pointer arrives", target);
-  });
+  }
+
+  while (!(await attempt(visit, `${given.mention} cannot be clicked`, tryClick)));
 }
 
 export async function hover(action: Action, target: Target): Promise<void> {

@@ -141,10 +141,8 @@ export async function typeAtCaret(action: Action, given: string, slowly: boolean
 /** Presses Enter in the field that was just set, and nowhere else. */
 export async function submit(action: Action, setting: Setting | undefined): Promise<void> {
   const { visit } = action;
-  const press = (): Promise<void> => {
-    action.begin("pressed Enter");
-    return pressKeys(visit, [keyNamed("Enter")]);
-  };
+  const press = (): Promise<void> =>
+    pressKeys(visit, [keyNamed("Enter")], { begin: () => action.begin("pressed Enter") });
   if (!setting) return press();
   const { target, state } = setting;
   if (!state) return void action.did.push("note: Enter was not pressed, since the field had gone");

@@ -38,6 +38,8 @@ export class Visit {
   waitingFor = "the page";
   /** Set while a value with a secret is typed: the only document that may get it. */
   secretFor: PageDocument | undefined;
+  /** When a wait for the owner ended. What the page did before then is no effect of this call. */
+  resumedAt = 0;
   readonly #stop: () => void;
   #silentSince: number | undefined;
   #excused = false;

@@ -13,6 +13,8 @@ export interface AuditEntry {
   origin?: string | undefined;
   /** The agent's own words for its target, or what an owner's command was about. */
   element?: string | undefined;
+  /** The class of a consequential action, on the line before it. */
+  kind?: string | undefined;
   /** What allowed it: a rule, a grant or an approval. */
   authority?: string | undefined;
   /** `ok`, or the error's code; `begun` on the line before a consequential action. */

@@ -3,6 +3,7 @@ import { quote } from "../core/text.js";
 import { act } from "../page/action.js";
 import { keepOutOfChallenge } from "../page/challenge.js";
 import { fill, fillAll } from "../page/fill.js";
+import { gestureOf } from "../page/gate.js";
 import { pressKeys } from "../page/input.js";
 import { parseChord } from "../page/keys.js";
 import { focused, locate } from "../page/locate.js";
@@ -73,12 +74,12 @@ export const formTools: Tool[] = [
         const keys = parseChord(key);
         const main = await visit.mainDocument();
         await visit.ask(main, "firstPaint");
-        const focus = await focused(visit, main);
+        const focus = await focused(visit, main, gestureOf(keys) !== undefined);
         if (!/^(Tab|Escape)$/.test(keys.at(-1)?.key ?? "")) await keepOutOfChallenge(visit, focus);
-        action.begin(`pressed ${quote(key)}${focus ? ` in ${focus.mention}` : ""}`, focus);
+        const begin = (): void => action.begin(`pressed ${quote(key)}${focus ? ` in ${focus.mention}` : ""}`, focus);
         action.counts.focus = action.counts.scroll = true;
         action.start.needsFrame = /Arrow|Page|Home|End| /.test(keys.at(-1)?.key ?? "");
-        await pressKeys(visit, keys);
+        await pressKeys(visit, keys, { focus, begin });
       }),
   }),
   defineTool({

@@ -5,6 +5,8 @@ import type { Place } from "../../page/placeholders.js";
 import type { Parts } from "../parts.js";
 import { TabSites } from "../policy/tab-sites.js";
 import { credentialsFor, expandTyped } from "../typed-values.js";
+import type { Attempt, Ruling } from "../../page/gate.js";
+import { weigh } from "../policy/deeds.js";
 import type { Tab } from "./tab.js";
 
 export class TabHost implements PageHost {
@@ -39,6 +41,10 @@ export class TabHost implements PageHost {
 
   beforeInput(): void {
     this.parts.pause.check(this.tab.task, this.tab.call);
+  }
+
+  weigh(attempt: Attempt): Ruling | undefined {
+    return weigh(this.parts, this.tab, attempt);
   }
 
   get slot(): Promise<void> | undefined {

@@ -2,10 +2,12 @@
 import { freshenTree, heldElement } from "../kit.js";
 import { review } from "./review.js";
 import { selectorsFor, takeFocus } from "./steps.js";
+import { surroundings } from "./surroundings.js";
 
 export const methods = {
   takeFocus: (handle: number) => takeFocus(heldElement(handle)),
   selectorsFor: (handle: number) => selectorsFor(heldElement(handle)),
+  surroundings: (handle: number | null) => surroundings(handle === null ? undefined : heldElement(handle)),
   review(near: number | null) {
     freshenTree();
     return review(near === null ? undefined : heldElement(near));

@@ -1,0 +1,122 @@
+// The gate that every click, and every key that can work a control, passes before it is sent.
+import type { Activation, Gesture } from "../core/activation.js";
+import { Deadline } from "../core/deadline.js";
+import { Failure } from "../core/errors.js";
+import { clip, quote } from "../core/text.js";
+import { DocumentGone, type PageDocument } from "./document.js";
+import type { Key } from "./keys.js";
+import { focused, type Target } from "./locate.js";
+import { changesBetween, type Sight, sightOf } from "./sight.js";
+import type { Visit } from "./visit.js";
+
+export interface Attempt extends Activation {
+  /** The addresses or origins of the control's document and of those around it, the innermost first. */
+  places: string[];
+}
+
+/** What the owner's rules ask of an action that is not an ordinary one. */
+export interface Ruling {
+  pays: boolean;
+  /** No grant covers it. */
+  needsOwner(): boolean;
+  /** Resolves at the owner's yes, and throws `denied` without one. */
+  ask(action: string, details: readonly string[], until: Deadline): Promise<void>;
+  /** Writes it down; call it just before the input. `amounts` are those that the owner said yes to. */
+  proceed(amounts?: readonly string[]): Promise<void>;
+}
+
+const MAX_QUESTIONS = 3;
+
+function placesOf(visit: Visit, { frame: { parent } }: PageDocument, url: string): string[] {
+  const outer = parent?.document;
+  return outer ? [url, ...placesOf(visit, outer, outer.frame.parent ? outer.context.origin : visit.page.url)] : [url];
+}
+
+/** One action's way through the gate. */
+export class Gate {
+  #approved: { ruling: Ruling; sight: Sight } | undefined;
+  #questions = 0;
+
+  constructor(
+    readonly visit: Visit,
+    readonly gesture: Gesture,
+    /** What is done to the control, fit to follow "wants to". */
+    readonly verb: string,
+  ) {}
+
+  /** Whether the input may be sent now. If not, the owner has said yes after a wait: look again, and come back. */
+  async opens(target: Target | undefined): Promise<boolean> {
+    const { visit, gesture } = this;
+    const approved = this.#approved;
+    if (!target?.control) {
+      if (!approved) return true;
+      const next = "Nothing was pressed. Put the focus back, and try again.";
+      throw new Failure("not_actionable", `the focus was lost while the owner was being asked. ${next}`);
+    }
+    const { control, document } = target;
+    if (control.frame && visit.page.frames.get(control.frame)?.document?.stalled) {
+      const next = "Nothing was sent to it. Try again later.";
+      throw new Failure("unresponsive", `the frame that would take this input does not answer. ${next}`);
+    }
+    const weighed = visit.page.host.weigh({ gesture, control, places: placesOf(visit, document, control.url) });
+    // A control that has come to look harmless since the question is still not what the owner said yes to.
+    const ruling = [weighed, approved?.ruling].find((one) => one?.needsOwner());
+    if (!ruling) {
+      await weighed?.proceed();
+      return true;
+    }
+    const sight = await sightOf(visit, target, control, ruling.pays);
+    const changes = approved ? changesBetween(approved.sight, sight) : [];
+    if (approved && changes.length === 0) {
+      await ruling.proceed(sight.amounts);
+      return true;
+    }
+    if (++this.#questions > MAX_QUESTIONS) {
+      throw new Failure(
+        "denied",
+        `the page changed ${changes.join(" and ")} again after the owner's yes, ${MAX_QUESTIONS} times over. It was not done. ` +
+          "Try again when the page is at rest, or ask the owner to approve it for the task.",
+      );
+    }
+    const what = `${control.role || "element"}${control.name ? ` ${quote(clip(control.name, 80))}` : ""}`;
+    const why = changes.length > 0 ? [`asked again: since your yes, the page changed ${changes.join(" and ")}`] : [];
+    await this.#wait(document, (until) => ruling.ask(`${this.verb} ${what}`, [...why, ...sight.details], until));
+    this.#approved = { ruling, sight };
+    return false;
+  }
+
+  /** The question is withdrawn if its document goes. */
+  async #wait(document: PageDocument, ask: (until: Deadline) => Promise<void>): Promise<void> {
+    const { visit } = this;
+    const { network } = visit.page;
+    const until = new Deadline(visit.deadline);
+    network.learning = true;
+    try {
+      await document.whileHere(ask(until));
+    } catch (error) {
+      if (!(error instanceof DocumentGone)) throw error;
+      const next = "It was not done, and the request is withdrawn. Take a browser_snapshot and go on from it.";
+      throw new Failure("stale_ref", `the page navigated away while the owner was being asked. ${next}`);
+    } finally {
+      until.abort(new DocumentGone());
+      network.learning = false;
+      visit.resumedAt = performance.now();
+    }
+  }
+}
+
+/** How some keys, held down together, can work the control that has the focus. */
+export function gestureOf(keys: readonly Key[]): Gesture | undefined {
+  const held = (...names: string[]): boolean => keys.some(({ key }) => names.includes(key));
+  if (!held("Enter")) return held(" ") ? "space" : undefined;
+  return held("Control", "Meta", "Alt") ? "chord" : held("Shift") ? "shift+enter" : "enter";
+}
+
+/** Returns once the keys may be sent. */
+export async function passKeys(visit: Visit, keys: readonly Key[], known?: Target): Promise<void> {
+  const gesture = gestureOf(keys);
+  if (!gesture) return;
+  const gate = new Gate(visit, gesture, `press ${keys.map(({ key }) => (key === " " ? "Space" : key)).join("+")} in`);
+  const look = async (): Promise<Target | undefined> => focused(visit, await visit.mainDocument(), true);
+  for (let focus = known?.control ? known : await look(); !(await gate.opens(focus)); ) focus = await look();
+}

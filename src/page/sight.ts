@@ -1,0 +1,98 @@
+// What the owner is shown of an action, and what has to stay as it was for their yes to hold.
+import type { ControlFacts, Surroundings } from "../core/activation.js";
+import { amountsIn, withoutClocks } from "../core/amounts.js";
+import { clip, excerpt, MASK, quote } from "../core/text.js";
+import type { PageDocument } from "./document.js";
+import { reviewForm, reviewLines } from "./form-review.js";
+import type { Target } from "./locate.js";
+import type { Visit } from "./visit.js";
+
+export interface Sight {
+  /** Lines for the owner. */
+  details: string[];
+  /** Each part that the yes is bound to, by the name under which a change in it is told. */
+  bound: Record<string, string>;
+  amounts: string[];
+}
+
+const MAX_AMOUNT_LINES = 8;
+const MAX_HIDDEN_LINES = 20;
+/** Hidden fields that a page renews by itself, and that are not for showing. */
+const TOKEN =
+  /token|[cx]srf|nonce|captcha|turnstile|signature|session|secret|passw|viewstate|validation|fingerprint|timestamp|^_*(ts?|time|now)$/i;
+
+function around({ frame: { parent } }: PageDocument): PageDocument[] {
+  return parent?.document ? [parent.document, ...around(parent.document)] : [];
+}
+
+/** The lines that name an amount, each after its label where that stands on a line of its own. */
+function amountLines(text: string): string[] {
+  return text.split("\n").flatMap((line, index, lines) => {
+    if (amountsIn(line).length === 0) return [];
+    return [/\p{L}{4}/u.test(line) ? line : `${clip(lines[index - 1] ?? "", 40)} ${line}`.trim()];
+  });
+}
+
+function shownAmounts(texts: readonly string[]): string[] {
+  const lines = [...new Set(texts.flatMap(amountLines))];
+  // A long receipt ends with its total.
+  const totals = lines.length > MAX_AMOUNT_LINES ? lines.filter((line) => /total|summe|gesamt|合計/i.test(line)) : [];
+  const shown = [...new Set([...totals, ...lines])].slice(0, MAX_AMOUNT_LINES);
+  const rest = lines.length > shown.length ? [`… and ${lines.length - shown.length} more amounts on the page`] : [];
+  return [...shown.map((line) => `amount shown: ${quote(clip(line, 120))}`), ...rest];
+}
+
+function hiddenLines(values: Surroundings["values"]): string[] {
+  const hidden = values.filter(({ hidden, name }) => hidden && name);
+  const lines = hidden.slice(0, MAX_HIDDEN_LINES).map(({ name, value }) => {
+    const isOpaque = TOKEN.test(name) || /^[\w+/=.-]{32,}$/.test(value);
+    return `- hidden ${quote(clip(name, 60))}: ${isOpaque ? MASK : quote(excerpt(value, 100))}`;
+  });
+  return hidden.length > lines.length ? [...lines, `… and ${hidden.length - lines.length} more hidden fields`] : lines;
+}
+
+/** `pays` makes every amount on the page count, and not only those beside the control. */
+export async function sightOf(visit: Visit, target: Target, control: ControlFacts, pays: boolean): Promise<Sight> {
+  const { document } = target;
+  const { group, handle, href, url } = control;
+  const [own, fields, ...outer] = await Promise.all([
+    visit.ask(document, "surroundings", handle),
+    group ? reviewForm(visit, { ...target, handle }) : [],
+    ...(pays ? around(document) : []).map((parent) => visit.ask(parent, "surroundings", null)),
+  ]);
+  const texts = [own.text.near, ...(pays ? [own, ...outer].map(({ text }) => text.page) : [])];
+  const amounts = [control.name, ...texts].flatMap(amountsIn);
+  const { form } = group ?? {};
+  const destination = form ? `${form.method.toUpperCase()} ${form.action || url.replace(/#.*/, "")}` : href;
+  const [dialog, row] = own.subject.map((text) => text.replaceAll("\n", " "));
+  const values = own.values
+    .filter(({ hidden, name }) => !(hidden && TOKEN.test(name)))
+    .map(({ name, value, fixed }) => [name, fixed ? withoutClocks(value) : value]);
+  const buttons = [control, ...(form?.defaultButton ? [form.defaultButton] : [])];
+  return {
+    details: [
+      ...(form?.defaultButton ? [`this presses ${quote(clip(form.defaultButton.name, 80))}`] : []),
+      ...(dialog ? [`in the dialog: ${quote(clip(dialog, 300))}`] : []),
+      ...(row ? [`in the row: ${quote(clip(row, 200))}`] : []),
+      ...shownAmounts(texts),
+      // A query may hold a token.
+      ...(destination ? [`goes to: ${quote(clip(destination.replace(/\?.*/, "?…"), 200))}`] : []),
+      ...reviewLines(fields),
+      ...hiddenLines(own.values),
+    ],
+    bound: {
+      "the element": `${document.context.uniqueId} ${own.element}`,
+      "its name": buttons.map(({ name }) => withoutClocks(name)).join("\n"),
+      "the text around it": withoutClocks(own.subject.join("\n")),
+      "the form's values": JSON.stringify([values, fields.map(({ value }) => withoutClocks(value))]),
+      "the destination": `${destination} ${url.replace(/#(?!\/).*/, "")}`,
+      "an amount": amounts.join(" "),
+    },
+    amounts,
+  };
+}
+
+/** The names of the parts that differ. */
+export function changesBetween(before: Sight, now: Sight): string[] {
+  return Object.keys(now.bound).filter((part) => now.bound[part] !== before.bound[part]);
+}
