@@ -27,7 +27,7 @@ export const saysPay = words(
   String.raw`pay, buy, purchase, donate, withdraw, checkout with \S+, order now, book now, rent (now|for), pre ?order
   (place|submit|confirm|complete|finish|finali[sz]e|send)( \S+){0,2} (order|payment|purchase|booking|bid|donation|transfer|checkout|trade)
   (make|authori[sz]e|approve|schedule)( \S+)? (payment|donation|transfer|charge), (send|transfer|add) (money|funds)
-  transfer now, top up, bid now, (start|confirm|renew)( \S+){0,2} (subscription|membership), (issue|confirm) refund, refund
+  ^transfer( now)?$, top up, bid now, (start|confirm|renew)( \S+){0,2} (subscription|membership), (issue|confirm) refund, refund
   charge( \S+)? card, pagar, pague, paga, comprar, compra (ahora|ora|adesso), donar, doar, transferir
   (realizar|confirmar|finalizar|tramitar|fazer|concluir|efetuar)( \S+)? (pedido|pago|pagamento|compra|reserva)
   payer, payez, acheter, achetez, commander, faire un don, (passer|valider|confirmer|finaliser)( \S+)? (commande|paiement|achat|virement)
@@ -35,7 +35,7 @@ export const saysPay = words(
   (be)?zahlen, kaufen, bestellen, spenden, uberweisen, (zahlungs|kosten)pflichtig, jetzt buchen
   (bestellung|kauf|zahlung|buchung) (abschicken|absenden|abschlie(ss|ß)en|bestatigen|aufgeben)
   betalen, betaal, kopen, koop, (bestelling plaatsen|plaats bestelling), betala, kop, slutfor kop
-  zaplac, kup, kupuje, zamawiam, ode, odeme yap, satin al, siparisi (onayla|tamamla|ver)
+  zaplac, kup, kupuje, zamawiam, ode, odeme yap, odemeyi (onayla|tamamla|yap), satin al, siparisi (onayla|tamamla|ver)
   оплатить, заплатить, купить, (оформить|подтвердить) заказ, оплатити, сплатити, купити
   bayar, beli, buat pesanan, thanh toan, mua ngay, dat hang, ادفع, اشتر, اشتري, شراء, (تأكيد|إتمام) (الطلب|الدفع)
   भुगतान करें, खरीदें`,
@@ -53,7 +53,7 @@ export const saysDelete = words(
 );
 
 export const saysPublish = words(
-  `publish, post, tweet, retweet, repost, deploy, go live, make public, share (now|publicly|post), comment, merge
+  `publish, post, tweet, retweet, repost, deploy, go live, make( \\S+){0,2} public, share (now|publicly|post), comment, merge
   (add|submit|leave) (comment|review|answer), create (release|pull request), submit new issue, release now
   publicar, publica, comentar, postar, publier, commenter, pubblica, commenta, veroffentlichen, posten, kommentieren
   publiceren, plaatsen, publicera, opublikuj, yayinla, paylas, опубликовать, опублікувати
@@ -70,7 +70,7 @@ export const saysSend = words(
 
 /** It sends only what has been written beside it; with nothing there, it opens a box to write in. */
 export const needsText = words(
-  `^(reply|reply all|comment|add comment|leave (comment|review)|answer|invite|responder|comentar|repondre|commenter)$
+  `^(reply|reply all|forward|comment|add comment|leave (comment|review)|answer|invite|responder|comentar|repondre|commenter)$
   ^(rispondi|commenta|antworten|kommentieren|ответить|回复|返信|답글)$`,
 );
 
@@ -85,21 +85,26 @@ export const agrees = words(
 /** It backs out, whatever else it says: "No, don't delete". */
 export const declines = words(
   `^(no|not|never|keep|back|go back|undo|dismiss|skip|non|nein|nao|nee|nej|nie|hayir|нет|не|ні)
-  don t, do not, nicht, ne pas, later, ^(cancel|close|cancelar|annuler|annulla|abbrechen|annuleren|отмена)$
+  don t, do not, nicht, ne pas, ^(maybe )?later$, ^(cancel|close|cancelar|annuler|annulla|abbrechen|annuleren|отмена)$
   ^cancel (delet\\S+|payment|send\\S*|purchase)`,
   `^取消$, キャンセル$, いいえ, しない, ^취소$, 아니`,
 );
 
-/** It looks, moves on or signs in, although it may hold one of the words above: "Purchase history", "Remove filter". */
+/** It looks, moves on or signs in, although it may hold one of the words above: "How to pay", "Remove filter". */
 export const isHarmless = words(
   `^(how|why|what|when|where|learn|read|view|show|see|about|manage|edit|preview|new|write|compose|sort|go to|open)
   ^(next|previous|prev|search|find|filter|create( a| new)* post|start a post|copy|download|print|track|add to|save (as )?draft)
-  (continue|proceed|back) to, filters?, history$, settings, options, methods?, details, guide, policy, faq, help
+  (continue|proceed|back) to, filters?, send to (back|front), ^post (date|code|office|title|type)
   sign in, log in, login, sign out, log out, from (\\S+ )?(cart|basket|bag|wish ?list|favou?rites|compar\\S+), coupon, formatting
   (send|resend)( \\S+){0,2} code, ^(ver|voir|como|comment \\S+|wie), filtros?, filtres?, filtri, фильтры?
   (del|do|du|dal|dem|uit) (carrito|carrinho|panier|carrello|warenkorb|winkelwagen), из корзины`,
   `记录, 履歴, 方式, 方法, 내역, 购物车, カート, 장바구니, 筛选, 验证码`,
 );
+
+/** It names a thing to look at, and is no command: "Purchase history". */
+export const namesThing = words(`^\\S+ (history|settings|options|methods?|details|guide|policy|faq|help|logs?|status)$`);
+
+export const saysSubmit = words(`submit, soumettre, einreichen, indienen`, `提交, 제출`);
 
 export const movesOn = words(
   `next, continue, back, previous, search, find, go, filter, filters, apply filters, sort, sign in, log in, login, log on, sign out

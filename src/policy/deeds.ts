@@ -98,7 +98,7 @@ function deedOfName({ name: given, markup }: ButtonFacts, group: GroupFacts | un
     return commanded(name) ?? (written.map(wordsOfField).some(words.isCommentField) ? "publish" : "send");
   }
   const deed = commanded(name);
-  const isSpending = /^(send|subscribe|upgrade|transfer|renew|confirm|book|tip|give|order)\b/.test(name);
+  const isSpending = /^(send|subscribe|upgrade|transfer|renew|confirm|book|rent|tip|give|pledge|unlock|order)\b/.test(name);
   return isSpending && namesMoney(given) ? "pay" : deed;
 }
 
@@ -109,29 +109,33 @@ function deedOfLink(link: ControlFacts): Deed | undefined {
   const deed = name.split(" ").length <= 3 && !words.isHarmless(name) ? deedOfName(link, undefined) : undefined;
   if (/method=(post|put|patch)\b/.test(link.markup)) return deed ?? "submit";
   const { pathname, search } = new URL(link.href ?? link.url);
-  const acts = /[/=_](delete|remove|destroy|trash|del)(\.\w+)?([/?&]|$)/.test(pathname + search);
+  const acts = /([/=_](delete|remove|destroy|del)|=trash)(\.\w+)?([/?&]|$)/.test(pathname + search);
   if (deed === "delete" && acts && !/\/(docs?|help|wiki|blog|api|reference|support)\//.test(pathname)) return deed;
   return /^(pay( now)?( \S*\d.*)?|confirm (payment|purchase|order)|place order)$/.test(name) ? "pay" : undefined;
 }
 
 function deedOfButton(control: ControlFacts): Deed | undefined {
   const { group, submits, inDialog, context = "" } = control;
-  const name = plain(control.name);
+  // What "Sign in and pay" does is said last.
+  const name = plain(control.name.split(/ (?:and|&|und|et) /i).at(-1) ?? "");
   if (words.declines(name)) return undefined;
-  if (control.href && !(inDialog && words.agrees(name))) return deedOfLink(control);
+  if (control.href && control.role !== "button" && !(inDialog && words.agrees(name))) return deedOfLink(control);
   const isCommand = name.split(" ").length <= MAX_COMMAND_WORDS || control.role === "button";
   if (!isCommand || (control.opens && !submits)) return undefined;
   const named = deedOfName(control, group);
-  const harmless = words.isHarmless(name) && !/^(clear|delete) /.test(name);
-  if (named === "send" && submits && group && (takesCard(group) || onlySearches(group))) return deedOfForm(group);
-  if (named && !harmless) return named;
+  const harmless = words.isHarmless(name) && !/^delete /.test(name);
+  // In many languages "Send" is the word on every form's button.
+  const isOfOtherKind = submits && group && (takesCard(group) || onlySearches(group) || signsIn(group));
+  if (named === "send" && isOfOtherKind && name.split(" ").length === 1) return deedOfForm(group);
+  if (named && !harmless && (named === "delete" || !words.namesThing(name))) return named;
   if (words.agrees(name) && !harmless) {
     const asks = inDialog || /[?？]/.test(context) || (typedFields(group).length === 0 && !words.movesOn(name));
-    const asked = asks ? deedAskedBy(context) : undefined;
+    const asked = asks && !/cookie/i.test(context) ? deedAskedBy(context) : undefined;
     if (asked) return asked;
     if (takesCard(group)) return "pay";
   }
-  if (!submits || !group) return /hx-delete=|method=delete\b/.test(control.markup) ? "delete" : undefined;
+  if (/hx-delete=|method=delete\b/.test(control.markup) && !harmless) return "delete";
+  if (!group || !(submits || words.saysSubmit(name))) return undefined;
   return harmless || words.movesOn(name) ? undefined : deedOfForm(group);
 }
 
@@ -155,7 +159,7 @@ function deedOfEnter(control: ControlFacts, field: FieldFacts, gesture: Activati
     // Among other fields, or above a Post button, Enter starts a new line. In a chat it sends.
     return isAlone && (beside ?? written) === "send" ? "send" : undefined;
   }
-  const deed = beside ?? (isAlone || manyLines ? written : undefined);
+  const deed = isAlone || manyLines || beside === "pay" ? (beside ?? written) : undefined;
   if (deed) return deed;
   if (group?.form) return deedOfForm(group);
   if (takesCard(group) || words.isCardField(label)) return "pay";

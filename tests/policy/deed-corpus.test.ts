@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { auditOf } from "../support/audit.ts";
+import { auditOf } from "../support/audit-lines.ts";
 import { useWorld } from "../support/world.ts";
 import { CONTROLS, pageOf, score } from "./corpus.ts";
 
