@@ -28,7 +28,7 @@ export interface GroupFacts {
 export interface ControlFacts extends ButtonFacts {
   /** The address of its document. */
   url: string;
-  /** Holds the control in the engine. */
+  /** Holds the control in the engine, and is the same for as long as the element is. */
   handle: number;
   /** Empty for an element that at most has a listener. */
   role: string;
@@ -57,8 +57,6 @@ export interface Activation {
 
 /** What a person would see around a control, to compare before and after they are asked. */
 export interface Surroundings {
-  /** Equal for the same element alone. */
-  element: number;
   /** The text of its rows and of its dialog. */
   subject: string[];
   /** The text of its document, and of the part nearest to it. */

@@ -5,7 +5,7 @@ import { becomeQuiet, currentPeriod } from "./activity.js";
 import { withNameCache } from "./aria.js";
 import { countSecretsShown, cover, drawnTexts, uncover } from "./covers.js";
 import { aimAt, controlFacts } from "./control-facts.js";
-import { isVisible } from "./dom.js";
+import { allRoots, isVisible } from "./dom.js";
 import { hasUnsavedInput, type Writes } from "./edits.js";
 import {
   announce,
@@ -20,11 +20,11 @@ import {
 import { find, matchingNodes, type Pattern, scrollToMatch } from "./find.js";
 import { intoFrame, outOfFrame, reachThroughFrame } from "./frame-geometry.js";
 import { disarm, takesDrop, watchDrag } from "./guard.js";
-import { heldElement, heldOrGone } from "./handles.js";
+import { heldElement, heldOrGone, hold } from "./handles.js";
 import { continueListing, type ListingOptions, newlyInView, rememberView, startListing } from "./listings.js";
 import { byFocus, byId, byPoint, search, suggest } from "./locate.js";
 import { markdownOf } from "./markdown.js";
-import { currentTree, observe, walk } from "./observation.js";
+import { currentTree, nodeFor, observe, walk } from "./observation.js";
 import { accountSigns, outlineOf } from "./outline.js";
 import type { Answer, Box, Point, Purpose } from "./protocol.js";
 import { firstPaint, type ReachOptions, reach } from "./reach.js";
@@ -105,6 +105,10 @@ const methods = {
   byFocus(withFacts: boolean) {
     const held = byFocus();
     return held && { ...held, control: withFacts ? controlFacts(heldElement(held.handle)) : undefined };
+  },
+  byAccessKey(key: string) {
+    const element = allRoots().flatMap((root) => root.querySelector(`[accesskey="${CSS.escape(key)}" i]`) ?? [])[0];
+    return element ? { ...hold(nodeFor(element)), control: controlFacts(element) } : null;
   },
   search: (target: string, purpose: Purpose) => withNameCache(() => search(target, purpose)),
   suggest,

@@ -6,11 +6,15 @@ import type { Held } from "./protocol.js";
 import { Refusal } from "./refusal.js";
 
 const held = new Map<number, WeakRef<Element>>();
+const handles = new WeakMap<Element, number>();
 let lastHandle = 0;
 
+/** An element always gets the same handle. */
 export function holdElement(element: Element): number {
-  setBounded(held, ++lastHandle, new WeakRef(element), 500);
-  return lastHandle;
+  const handle = handles.get(element) ?? ++lastHandle;
+  handles.set(element, handle);
+  setBounded(held, handle, new WeakRef(element), 500);
+  return handle;
 }
 
 export function hold(node: TreeNode, { amongOthers = false, element = node.source as Element } = {}): Held {

@@ -7,7 +7,7 @@ import type { Action } from "./action.js";
 import { EngineRefusal } from "./document.js";
 import { dispatch, mouse } from "./input.js";
 import { attempt, type Target } from "./locate.js";
-import { reach } from "./pointer.js";
+import { passDrag, reach } from "./pointer.js";
 import type { Visit } from "./visit.js";
 
 const STEPS = 10;
@@ -83,6 +83,7 @@ async function destination(visit: Visit, end: Target, known: Point): Promise<Poi
 export async function drag(action: Action, start: Target, end: Target): Promise<void> {
   const { visit } = action;
   const { session } = visit.page;
+  await passDrag(visit, start, end);
   const endBefore = await pointOf(visit, end, "cannot be dropped on");
   const from = await pointOf(visit, start, "cannot be dragged");
   await visit.step(() => session.send("Input.setInterceptDrags", { enabled: true }));

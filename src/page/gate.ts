@@ -3,9 +3,10 @@ import type { Activation, Gesture } from "../core/activation.js";
 import { Deadline } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { clip, quote } from "../core/text.js";
-import { DocumentGone, type PageDocument } from "./document.js";
+import { DocumentGone, ifGone, type PageDocument } from "./document.js";
 import type { Key } from "./keys.js";
-import { focused, type Target } from "./locate.js";
+import { focused, type Target, toTarget } from "./locate.js";
+import type { Page } from "./page.js";
 import { changesBetween, type Sight, sightOf } from "./sight.js";
 import type { Visit } from "./visit.js";
 
@@ -14,7 +15,7 @@ export interface Attempt extends Activation {
   places: string[];
 }
 
-/** What the owner's rules ask of an action that is not an ordinary one. */
+/** What the owner's rules ask of an action. */
 export interface Ruling {
   pays: boolean;
   /** No grant covers it. */
@@ -22,7 +23,7 @@ export interface Ruling {
   /** Resolves at the owner's yes, and throws `denied` without one. */
   ask(action: string, details: readonly string[], until: Deadline): Promise<void>;
   /** Writes it down; call it just before the input. `amounts` are those that the owner said yes to. */
-  proceed(amounts?: readonly string[]): Promise<void>;
+  proceed(amounts?: readonly string[]): void;
 }
 
 const MAX_QUESTIONS = 3;
@@ -62,13 +63,13 @@ export class Gate {
     // A control that has come to look harmless since the question is still not what the owner said yes to.
     const ruling = [weighed, approved?.ruling].find((one) => one?.needsOwner());
     if (!ruling) {
-      await weighed?.proceed();
+      weighed?.proceed();
       return true;
     }
     const sight = await sightOf(visit, target, control, ruling.pays);
     const changes = approved ? changesBetween(approved.sight, sight) : [];
     if (approved && changes.length === 0) {
-      await ruling.proceed(sight.amounts);
+      ruling.proceed(sight.amounts);
       return true;
     }
     if (++this.#questions > MAX_QUESTIONS) {
@@ -112,11 +113,42 @@ export function gestureOf(keys: readonly Key[]): Gesture | undefined {
   return held("Control", "Meta", "Alt") ? "chord" : held("Shift") ? "shift+enter" : "enter";
 }
 
+/** The control that the browser clicks for Alt and this key, in whichever frame it is. */
+async function byAccessKey(visit: Visit, key: string): Promise<Target | undefined> {
+  const first = (await focused(visit, await visit.mainDocument()))?.document;
+  for (const document of new Set([first ?? [], visit.page.seen.documents].flat())) {
+    const held = document.stalled ? null : await visit.ask(document, "byAccessKey", key).catch(ifGone);
+    if (held) return { ...toTarget(visit, document, held), control: held.control };
+  }
+  return undefined;
+}
+
 /** Returns once the keys may be sent. */
 export async function passKeys(visit: Visit, keys: readonly Key[], known?: Target): Promise<void> {
   const gesture = gestureOf(keys);
-  if (!gesture) return;
-  const gate = new Gate(visit, gesture, `press ${keys.map(({ key }) => (key === " " ? "Space" : key)).join("+")} in`);
-  const look = async (): Promise<Target | undefined> => focused(visit, await visit.mainDocument(), true);
-  for (let focus = known?.control ? known : await look(); !(await gate.opens(focus)); ) focus = await look();
+  const accessKey = keys.some(({ key }) => key === "Alt") && keys.find(({ key }) => key.length === 1)?.key;
+  if (!gesture && !accessKey) return;
+  const chord = keys.map(({ key }) => (key === " " ? "Space" : key)).join("+");
+  const gate = new Gate(visit, gesture ?? "click", `press ${quote(chord)} ${gesture ? "in" : "for"}`);
+  const look = async (): Promise<Target | undefined> =>
+    !gesture && accessKey ? byAccessKey(visit, accessKey) : focused(visit, await visit.mainDocument(), true);
+  let target = known?.control ? known : await look();
+  while (!(await gate.opens(target))) target = await look();
+}
+
+/** Returns once the open dialog may be accepted. The question is withdrawn if the dialog is answered meanwhile. */
+export async function passDialog(visit: Visit, dialog: NonNullable<Page["dialog"]>): Promise<void> {
+  const { page } = visit;
+  const until = new Deadline(visit.deadline);
+  const next = "Nothing was accepted. Take a browser_snapshot to see how things stand.";
+  const stopWatching = page.session.on("Page.javascriptDialogClosed", () =>
+    until.abort(new Failure("not_found", `the dialog closed while the owner was being asked. ${next}`)),
+  );
+  try {
+    await page.host.permitAcceptance(dialog, until);
+    until.throwIfAborted();
+  } finally {
+    stopWatching();
+    until.dispose();
+  }
 }

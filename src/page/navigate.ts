@@ -3,6 +3,7 @@ import { Failure } from "../core/errors.js";
 import { clip, quote } from "../core/text.js";
 import type { Action } from "./action.js";
 import { pageFailure } from "./evidence.js";
+import { passDialog } from "./gate.js";
 import type { Page } from "./page.js";
 import { expandForDialog } from "./placeholders.js";
 import { retryWhileTransient } from "./retry.js";
@@ -77,6 +78,7 @@ export async function answerDialog(action: Action, accept: boolean, promptText: 
   // The keychain can be slow, and another frame's dialog must not get the answer.
   if (visit.page.dialog !== dialog)
     throw new Failure("not_found", "the dialog closed before it was answered. Nothing was done.");
+  if (accept) await passDialog(visit, dialog);
   const subject = dialog.message ? ` ${quote(clip(dialog.message, 100))}` : "";
   action.begin(`${accept ? "accepted" : "dismissed"} the ${dialog.type} dialog${subject}`);
   action.counts.ambient = true;

@@ -31,8 +31,10 @@ export interface PageHost {
   readonly sites: SiteGuard;
   /** Throws if its agent has been paused. */
   beforeInput(): void;
-  /** What the owner's rules make of a click or a key press; nothing, if it is an ordinary one. */
+  /** What the owner's rules make of a click or a key press; nothing, if it only edits a field. */
   weigh(attempt: Attempt): Ruling | undefined;
+  /** Returns once this dialog may be accepted. */
+  permitAcceptance(dialog: Protocol.Page.JavascriptDialogOpeningEvent, deadline: Deadline): Promise<void>;
   /** Pending while the page is a popup that waits for room; its documents are held until then. */
   readonly slot: Promise<void> | undefined;
   /** Gives a popup a tab, and returns the tab's id; `undefined` refuses it. */

@@ -128,6 +128,23 @@ export async function click(action: Action, given: Target, options: ClickOptions
   while (!(await attempt(visit, `${given.mention} cannot be clicked`, tryClick)));
 }
 
+/** A drag that starts and ends on one control is a click on it. Returns once such a drag may be made. */
+export async function passDrag(visit: Visit, start: Target, end: Target): Promise<void> {
+  const gate = new Gate(visit, "click", "drag within");
+  const takerOf = async (target: Target): Promise<Target> => {
+    const { taker } = await attempt(visit, `${target.mention} cannot be dragged`, (lastTry) =>
+      aimClick(visit, target, lastTry),
+    );
+    await Promise.all(outwards(taker.document).map((document) => visit.ask(document, "disarm")));
+    return taker;
+  };
+  for (;;) {
+    const [to, from] = [await takerOf(end), await takerOf(start)];
+    const isSame = from.document === to.document && from.control?.handle === to.control?.handle;
+    if (!isSame || (await gate.opens(from))) return;
+  }
+}
+
 export async function hover(action: Action, target: Target): Promise<void> {
   const { visit } = action;
   const point = await attempt(visit, `${target.mention} cannot be hovered`, (lastTry) =>

@@ -81,7 +81,7 @@ export async function sightOf(visit: Visit, target: Target, control: ControlFact
       ...hiddenLines(own.values),
     ],
     bound: {
-      "the element": `${document.context.uniqueId} ${own.element}`,
+      "the element": `${document.context.uniqueId} ${handle}`,
       "its name": buttons.map(({ name }) => withoutClocks(name)).join("\n"),
       "the text around it": withoutClocks(own.subject.join("\n")),
       "the form's values": JSON.stringify([values, fields.map(({ value }) => withoutClocks(value))]),

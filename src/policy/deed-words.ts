@@ -102,7 +102,9 @@ export const isHarmless = words(
 );
 
 /** It names a thing to look at, and is no command: "Purchase history". */
-export const namesThing = words(`^\\S+ (history|settings|options|methods?|details|guide|policy|faq|help|logs?|status)$`);
+export const namesThing = words(
+  `^\\S+ (history|settings|options|methods?|details|guide|policy|faq|help|logs?|status)$`,
+);
 
 export const saysSubmit = words(`submit, soumettre, einreichen, indienen`, `提交, 제출`);
 

@@ -98,7 +98,9 @@ function deedOfName({ name: given, markup }: ButtonFacts, group: GroupFacts | un
     return commanded(name) ?? (written.map(wordsOfField).some(words.isCommentField) ? "publish" : "send");
   }
   const deed = commanded(name);
-  const isSpending = /^(send|subscribe|upgrade|transfer|renew|confirm|book|rent|tip|give|pledge|unlock|order)\b/.test(name);
+  const isSpending = /^(send|subscribe|upgrade|transfer|renew|confirm|book|rent|tip|give|pledge|unlock|order)\b/.test(
+    name,
+  );
   return isSpending && namesMoney(given) ? "pay" : deed;
 }
 

@@ -24,8 +24,19 @@ test("the labelled controls are classed as docs/policy.md reports", async () => 
   const given = CONTROLS.map(() => "none");
   for (const { kind, element } of auditOf(world)) if (kind) given[Number(element)] = kind;
 
-  const tuning = CONTROLS.filter(({ heldOut }) => !heldOut);
-  const wrong = tuning.filter(({ index, label }) => given[index] !== label);
-  console.log(wrong.map(({ index, label, gesture, source }) => `${label} as ${given[index]}: ${gesture} ${source}`).join("\n"));
-  expect({ tuning: score(tuning, given), heldOut: process.env.HELD && score(CONTROLS.filter(({ heldOut }) => heldOut), given) }).toEqual({});
-});
+  const part = (held) =>
+    score(
+      CONTROLS.filter(({ heldOut }) => heldOut === held),
+      given,
+    );
+  // The controls that are named here are the tuning part's alone, so that nobody tunes on the rest by accident.
+  const wrong = CONTROLS.filter(({ index, label, heldOut }) => !heldOut && given[index] !== label);
+  expect(wrong.map(({ source }) => source)).toEqual([
+    expect.stringContaining("Request ride"),
+    expect.stringContaining("<button x>Trash"),
+  ]);
+  expect({ tuning: part(false), heldOut: part(true) }).toEqual({
+    tuning: { consequential: 97, missed: 1, misnamed: 0, others: 82, needless: 1, submitConfused: 0 },
+    heldOut: { consequential: 48, missed: 4, misnamed: 0, others: 41, needless: 3, submitConfused: 0 },
+  });
+}, 180_000);

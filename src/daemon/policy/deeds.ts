@@ -1,7 +1,12 @@
-// What the owner's rules ask of a click or a key press: a yes for its class, a yes for its site, and a line in the log.
+// What the owner's rules ask of a click, a key press or a dialog's OK: a yes for its class, a yes for its site, and a
+// line in the log.
+import { amountsIn } from "../../core/amounts.js";
+import type { Deadline } from "../../core/deadline.js";
+import { excerpt, quote } from "../../core/text.js";
 import type { Permission } from "../../owner/grants.js";
 import type { Attempt, Ruling } from "../../page/gate.js";
-import { classify, type Deed, operates } from "../../policy/deeds.js";
+import type { Page } from "../../page/page.js";
+import { classify, type Deed, deedAskedBy, operates } from "../../policy/deeds.js";
 import { originOf } from "../../policy/urls.js";
 import { auditAhead } from "../audit.js";
 import type { Parts } from "../parts.js";
@@ -9,76 +14,138 @@ import type { Tab } from "../tabs/tab.js";
 import type { Question } from "./consent.js";
 
 type Need = Omit<Question, "action" | "details">;
+type Dialog = NonNullable<Page["dialog"]>;
 
-/** A frame without an address of its own acts for the document around it. */
-function originsOf(places: readonly string[]): string[] {
-  return places.flatMap((place) => originOf(place) ?? []);
+interface Allowed {
+  deed: Deed;
+  origin: string | undefined;
+  /** Those that the owner saw; absent under a grant, which covers any. */
+  amounts: readonly string[] | undefined;
+  authorities: readonly string[];
 }
 
-/** What has to be allowed, the class before the site. A yes to the first covers the rest. */
-export function needsOf(parts: Parts, tab: Tab, deed: Deed | undefined, places: string[], operating: boolean): Need[] {
-  const rules = parts.policies.of(tab.task.project, tab.profile);
-  const origins = originsOf(places);
-  const [origin] = origins;
-  const addresses = places.filter((place) => originOf(place));
-  const pattern = operating ? addresses.map((place) => rules.sensitivePattern(place)).find(Boolean) : undefined;
-  const onSite: Permission[] = pattern ? [{ kind: "sensitive_action", subject: pattern }] : [];
-  const needs = onSite.map(
-    (permission): Need => ({
-      ...permission,
-      origin,
-      scopes: ["task", "once"],
-      rule: `No rule: the site matches the sensitive pattern ${pattern}, so only the owner's yes`,
-    }),
-  );
-  const isDevWork = addresses.length > 0 && addresses.every((place) => rules.isDevHost(place));
-  if (!deed || !rules.confirm.has(deed) || isDevWork) return needs;
-  const ofClass: Need = {
-    kind: deed,
-    subject: origin ?? "about:blank",
-    origin,
-    // A page without an origin is nothing that a grant could name.
-    scopes: !origin ? ["once"] : pattern ? ["once", "task"] : ["once", "task", "always"],
-    alsoGrants: onSite,
-    rule: needs[0]?.rule ?? `Leaving ${deed} out of "confirm" in policy.yaml`,
-  };
-  return [ofClass, ...needs];
+/** The dialogs that an action opened after the owner had allowed it. */
+const openedBy = new WeakMap<Dialog, Allowed>();
+
+class DeedRuling implements Ruling {
+  readonly pays: boolean;
+  readonly origin: string | undefined;
+  /** What has to be allowed, the class before the site. A yes to the first covers the rest. */
+  readonly needs: Need[] = [];
+  readonly #top: string | undefined;
+
+  constructor(
+    readonly parts: Parts,
+    readonly tab: Tab,
+    readonly deed: Deed | undefined,
+    places: readonly string[],
+  ) {
+    const rules = parts.policies.of(tab.task.project, tab.profile);
+    // A frame without an address of its own acts for the document around it.
+    const addresses = places.filter((place) => originOf(place));
+    const origin = originOf(addresses[0] ?? "");
+    this.pays = deed === "pay";
+    this.origin = origin;
+    this.#top = originOf(addresses.at(-1) ?? "");
+
+    const pattern = addresses.map((place) => rules.sensitivePattern(place)).find(Boolean);
+    const onSite: Permission[] = pattern ? [{ kind: "sensitive_action", subject: pattern }] : [];
+    const rule = pattern
+      ? `It matches the sensitive pattern ${quote(pattern)}, so only the owner's yes, with unattended: false in config.yaml,`
+      : `Leaving ${deed} out of confirm in policy.yaml`;
+    const isDevWork = addresses.length > 0 && addresses.every((place) => rules.isDevHost(place));
+    if (deed && rules.confirm.has(deed) && !isDevWork) {
+      // A page without an origin is nothing that a grant could name.
+      const scopes: Need["scopes"] = !origin ? ["once"] : pattern ? ["once", "task"] : ["once", "task", "always"];
+      this.needs.push({ kind: deed, subject: origin ?? "about:blank", origin, scopes, alsoGrants: onSite, rule });
+    }
+    for (const permission of onSite) this.needs.push({ ...permission, origin, scopes: ["task", "once"], rule });
+  }
+
+  /** Its class is one that the owner has to allow. */
+  get isConfirmed(): boolean {
+    return this.deed !== undefined && this.needs[0]?.kind === this.deed;
+  }
+
+  #unmet(): Need[] {
+    return this.needs.filter((need) => !this.parts.consent.granted(this.tab.task, need));
+  }
+
+  needsOwner(): boolean {
+    return this.#unmet().length > 0;
+  }
+
+  async ask(action: string, details: readonly string[], deadline: Deadline): Promise<void> {
+    const { tab, deed } = this;
+    const unmet = this.#unmet();
+    const [need] = unmet;
+    if (!need) return;
+    const site = unmet.find(({ kind }) => kind === "sensitive_action")?.subject;
+    const notes = [
+      ...(site ? [`${quote(site)} is sensitive; a yes for the task covers its other clicks and submissions`] : []),
+      ...(this.#top && this.#top !== this.origin ? [`in a frame of a page from ${this.#top}`] : []),
+    ];
+    await this.parts.consent.obtain(
+      { task: tab.task, deadline, call: tab.call, tab },
+      { ...need, action: deed ? `${deed}: ${action}` : action, details: [...notes, ...details] },
+    );
+  }
+
+  proceed(amounts?: readonly string[]): void {
+    const { parts, tab, deed, origin } = this;
+    const { call, task, page } = tab;
+    if (!call) return;
+    for (const grant of this.needs.flatMap((need) => parts.consent.granted(task, need) ?? [])) {
+      const authority = `${grant.id} (${grant.scope})`;
+      if (!call.authorities.has(`owner ${authority}`)) call.authorities.add(`grant ${authority}`);
+    }
+    if (!deed) return;
+    auditAhead(parts, call, { kind: deed, origin: origin && task.redactor.apply(origin) });
+    if (!this.isConfirmed || !page || page.dialog) return;
+    const note = (): void => {
+      if (page.dialog && tab.call === call)
+        openedBy.set(page.dialog, { deed, origin, amounts, authorities: [...call.authorities] });
+    };
+    page.dialogListeners.add(note);
+    void tab.lane.drained.then(() => page.dialogListeners.delete(note));
+  }
 }
 
 export function weigh(parts: Parts, tab: Tab, attempt: Attempt): Ruling | undefined {
-  const { consent } = parts;
-  const { task } = tab;
   const deed = classify(attempt);
-  const needs = needsOf(parts, tab, deed, attempt.places, deed !== undefined || operates(attempt));
-  if (!deed && needs.length === 0) return undefined;
-  const open = (): Need[] => needs.filter((need) => !consent.granted(task, need));
-  const [origin, ...outer] = originsOf(attempt.places);
-  return {
-    pays: deed === "pay",
-    needsOwner: () => open().length > 0,
-    async ask(action, details, deadline) {
-      const unmet = open();
-      const [need] = unmet;
-      if (!need) return;
-      const site = unmet.find(({ kind }) => kind === "sensitive_action")?.subject;
-      const top = outer.at(-1);
-      const notes = [
-        ...(site
-          ? [`this site is sensitive (${site}); a yes for the task covers its other clicks and submissions`]
-          : []),
-        ...(top && top !== origin ? [`in a frame of a page from ${top}`] : []),
-      ];
-      const question = { ...need, action: deed ? `${deed}: ${action}` : action, details: [...notes, ...details] };
-      await consent.obtain({ task, deadline, call: tab.call, tab }, question);
-    },
-    async proceed() {
-      const { call } = tab;
-      for (const need of needs) {
-        const grant = consent.granted(task, need);
-        if (grant && ![...(call?.authorities ?? [])].some((one) => one.includes(` ${grant.id} `)))
-          call?.authorities.add(`grant ${grant.id} (${grant.scope})`);
-      }
-      if (deed && call) auditAhead(parts, call, { kind: deed, origin: origin && task.redactor.apply(origin) });
-    },
-  };
+  return deed || operates(attempt) ? new DeedRuling(parts, tab, deed, attempt.places) : undefined;
+}
+
+/** Whether a dialog only asks again what the owner has allowed: the same class, the same site, and no new amount. */
+function repeats(allowed: Allowed, { deed, origin }: DeedRuling, message: string): boolean {
+  const digits = (amount: string): string => amount.replace(/[.,]00(?!\d)|[^\d.,]/g, "");
+  const seen = allowed.amounts?.map(digits);
+  const isSameAmount = !seen || amountsIn(message).every((amount) => seen.includes(digits(amount)));
+  return (deed ?? allowed.deed) === allowed.deed && origin === allowed.origin && isSameAmount;
+}
+
+/**
+ * Returns once a native dialog may be accepted. `otherwise` applies the rule for dialogs at large, and is left out
+ * where the owner has had their say on this one, so that one acceptance asks at most once.
+ */
+export async function permitAcceptance(
+  parts: Parts,
+  tab: Tab,
+  dialog: Dialog,
+  deadline: Deadline,
+  otherwise?: () => Promise<unknown>,
+): Promise<void> {
+  const { type, message, url } = dialog;
+  const isQuestion = type === "confirm" || type === "prompt";
+  const ruling = isQuestion && new DeedRuling(parts, tab, deedAskedBy(message), [url, tab.url]);
+  if (!ruling) return void (await otherwise?.());
+  const allowed = openedBy.get(dialog);
+  if (allowed && repeats(allowed, ruling, message)) {
+    for (const authority of allowed.authorities) tab.call?.authorities.add(authority);
+  } else if (ruling.needsOwner()) {
+    await ruling.ask(`accept the ${type} dialog ${quote(excerpt(message, 300))}`, [], deadline);
+  } else if (!ruling.isConfirmed) {
+    await otherwise?.();
+  }
+  ruling.proceed();
 }

@@ -1,12 +1,13 @@
 // What a page may ask of the daemon, on behalf of the task that holds its tab.
 
+import type { Deadline } from "../../core/deadline.js";
+import type { Attempt, Ruling } from "../../page/gate.js";
 import type { Download, Page, PageEnd, PageHost } from "../../page/page.js";
 import type { Place } from "../../page/placeholders.js";
 import type { Parts } from "../parts.js";
+import { permitAcceptance, weigh } from "../policy/deeds.js";
 import { TabSites } from "../policy/tab-sites.js";
 import { credentialsFor, expandTyped } from "../typed-values.js";
-import type { Attempt, Ruling } from "../../page/gate.js";
-import { weigh } from "../policy/deeds.js";
 import type { Tab } from "./tab.js";
 
 export class TabHost implements PageHost {
@@ -45,6 +46,10 @@ export class TabHost implements PageHost {
 
   weigh(attempt: Attempt): Ruling | undefined {
     return weigh(this.parts, this.tab, attempt);
+  }
+
+  permitAcceptance(dialog: NonNullable<Page["dialog"]>, deadline: Deadline): Promise<void> {
+    return permitAcceptance(this.parts, this.tab, dialog, deadline);
   }
 
   get slot(): Promise<void> | undefined {

@@ -17,9 +17,6 @@ import {
 const ASIDE = "select, nav, marquee, [role=navigation], [role=marquee], [role=timer]";
 const MAX_NODES = 20_000;
 
-const numbers = new WeakMap<Element, number>();
-let lastNumber = 0;
-
 function heldValue(field: Element): string {
   if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ value }) => value).join();
   if (field instanceof HTMLTextAreaElement) return field.value;
@@ -30,8 +27,7 @@ function heldValue(field: Element): string {
 /** With no control, it is the page around a frame that is wanted. */
 export function surroundings(control: Element | undefined): Surroundings {
   const page = textOf(document.body ?? document.documentElement, MAX_NODES, ASIDE).slice(0, 200_000);
-  if (!control) return { element: 0, subject: [], text: { page, near: "" }, values: [] };
-  if (!numbers.has(control)) numbers.set(control, ++lastNumber);
+  if (!control) return { subject: [], text: { page, near: "" }, values: [] };
   forgetRows();
   const group = groupAround(control);
   const [dialog, row] = [dialogAround(control), rowsOf(control).find((one) => one !== control)];
@@ -39,7 +35,6 @@ export function surroundings(control: Element | undefined): Surroundings {
   // A button's own name and value are sent with its form.
   const own = matches(control, "button[name]") ? [control as HTMLButtonElement] : [];
   return {
-    element: numbers.get(control) ?? 0,
     subject: [dialog, row].map((one) => (one ? textOf(one, 300, `${BUTTON}, ${ASIDE}`).slice(0, 1000) : "")),
     text: { page, near: nearest ? textOf(nearest, 2000, ASIDE) : textAround(control, 300) },
     values: [...(group ? fieldsOf(group, MAX_NODES) : []), ...own].map((field) => ({
