@@ -114,7 +114,7 @@ export function groupAround(control: Element): Element | undefined {
     if (within(outer, wanted, 150).length > 0) return outer;
     if (matches(outer, "dialog, [role$=dialog], tr, li, article, nav, main")) break;
   }
-  return undefined;
+  return wanted === BUTTON ? control : undefined;
 }
 
 export function fieldsOf(group: Element, limit: number): Element[] {

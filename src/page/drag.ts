@@ -83,8 +83,8 @@ async function destination(visit: Visit, end: Target, known: Point): Promise<Poi
 export async function drag(action: Action, start: Target, end: Target): Promise<void> {
   const { visit } = action;
   const { session } = visit.page;
-  await passDrag(visit, start, end);
   const endBefore = await pointOf(visit, end, "cannot be dropped on");
+  await passDrag(visit, start, end);
   const from = await pointOf(visit, start, "cannot be dragged");
   await visit.step(() => session.send("Input.setInterceptDrags", { enabled: true }));
   const grip = new Grip(visit, from);

@@ -55,9 +55,8 @@ function hiddenLines(values: Surroundings["values"]): string[] {
 export async function sightOf(visit: Visit, target: Target, control: ControlFacts, pays: boolean): Promise<Sight> {
   const { document } = target;
   const { group, handle, href, url } = control;
-  const [own, fields, ...outer] = await Promise.all([
+  const [own, ...outer] = await Promise.all([
     visit.ask(document, "surroundings", handle),
-    group ? reviewForm(visit, { ...target, handle }) : [],
     ...(pays ? around(document) : []).map((parent) => visit.ask(parent, "surroundings", null)),
   ]);
   const texts = [own.text.near, ...(pays ? [own, ...outer].map(({ text }) => text.page) : [])];
@@ -65,6 +64,8 @@ export async function sightOf(visit: Visit, target: Target, control: ControlFact
   const { form } = group ?? {};
   const destination = form ? `${form.method.toUpperCase()} ${form.action || url.replace(/#.*/, "")}` : href;
   const [dialog, row] = own.subject.map((text) => text.replaceAll("\n", " "));
+  // A page that has no form element may keep its fields far from its button.
+  const fields = group || !(row || href) ? await reviewForm(visit, { ...target, handle }) : [];
   const values = own.values
     .filter(({ hidden, name }) => !(hidden && TOKEN.test(name)))
     .map(({ name, value, fixed }) => [name, fixed ? withoutClocks(value) : value]);

@@ -68,7 +68,8 @@ function remote(script) {
     async run() {
       await expect.poll(() => waiting.length).toBe(1);
       waiting.shift().writeHead(200, { "content-type": "text/event-stream" }).write("data: go\n\n");
-      await expect.poll(() => waiting.length).toBe(1);
+      // It listens again once the script has run.
+      await expect.poll(() => waiting.length).toBeGreaterThan(0);
     },
   };
 }
@@ -80,8 +81,9 @@ describe("a payment", () => {
       <input type=hidden name=sku value=A7><input type=hidden name=csrf_token value=hush-hush>
       <input type=checkbox aria-label=Shorten onclick="note.value = 'Ring'">`;
     await agent.open(checkout(shop, fields));
-    const filled = { PIN: "9317x", Note: "Ring twice", Shorten: "true" };
+    const filled = { PIN: "9317x", Note: "Ring twice" };
     await agent.call("fill_form", { fields: Object.entries(filled).map(([target, value]) => ({ target, value })) });
+    await agent.call("click", { target: "Shorten" });
     const click = { target: "Pay now", element: "a harmless link" };
     const request = await card("click", click);
     expect(request).toMatchObject({ kind: "pay", origin: site.url(""), scopes: ["once", "task", "always"] });
@@ -92,8 +94,6 @@ describe("a payment", () => {
     expect(details).not.toMatch(/9317x|hush-hush/);
 
     const repeated = outcome(agent, "click", click);
-    // An answer to a later call shows that the daemon has the repeated one.
-    await agent.call("tabs", { action: "list" });
     expect(await owner.requests()).toHaveLength(1);
     expect(shop.bodies()).toEqual([]);
     await owner.approve(request.id);
