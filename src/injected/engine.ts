@@ -3,8 +3,8 @@ import { isInChallenge } from "./challenge.js";
 import "./world.js";
 import { becomeQuiet, currentPeriod } from "./activity.js";
 import { withNameCache } from "./aria.js";
-import { countSecretsShown, cover, drawnTexts, uncover } from "./covers.js";
 import { aimAt, controlFacts } from "./control-facts.js";
+import { countSecretsShown, cover, drawnTexts, uncover } from "./covers.js";
 import { allRoots, isVisible } from "./dom.js";
 import { hasUnsavedInput, type Writes } from "./edits.js";
 import {

@@ -74,11 +74,11 @@ export async function answerDialog(action: Action, accept: boolean, promptText: 
       "not_found",
       "no dialog is open in this tab. Nothing was done. For a dialog drawn by the page, click its buttons.",
     );
+  if (accept) await passDialog(visit, dialog);
   const answer = accept && promptText ? await expandForDialog(visit, dialog, promptText) : promptText;
   // The keychain can be slow, and another frame's dialog must not get the answer.
   if (visit.page.dialog !== dialog)
     throw new Failure("not_found", "the dialog closed before it was answered. Nothing was done.");
-  if (accept) await passDialog(visit, dialog);
   const subject = dialog.message ? ` ${quote(clip(dialog.message, 100))}` : "";
   action.begin(`${accept ? "accepted" : "dismissed"} the ${dialog.type} dialog${subject}`);
   action.counts.ambient = true;
