@@ -1,13 +1,17 @@
 import type { Protocol, Session } from "../cdp/connection.js";
 import { setBounded } from "../core/bounded.js";
-import { ignore } from "../core/deadline.js";
+import { ignore, within } from "../core/deadline.js";
 import { clip } from "../core/text.js";
 import { Page, type PageHost } from "../page/page.js";
 import { type DownloadSettings, watchDownloads } from "./downloads.js";
 import { Gate } from "./gate.js";
 import type { BrowserProcess } from "./launch.js";
 
+import { canScrub, scrub } from "./scrub.js";
+import { UntrackedTab } from "./untracked.js";
+
 const POPUP_ADDRESS_MS = 2500;
+const SCRUB_MS = 8000;
 
 /** One profile's running browser: its agents' pages, their popups, and nothing of the owner's own tabs. */
 export class Browser {
@@ -51,15 +55,76 @@ export class Browser {
   }
 
   /** Opens a blank tab without taking the focus. */
-  async openPage(host: PageHost): Promise<Page> {
+  openPage(host: PageHost): Promise<Page> {
+    return this.#claim(
+      async () => (await this.#session.send("Target.createTarget", { url: "about:blank", background: true })).targetId,
+      (session, targetId) => {
+        if (this.process.mode === "headless") this.#minimizeWindowOf(targetId).catch(ignore);
+        return this.#adopt(session, targetId, host);
+      },
+    );
+  }
+
+  /** A blank page in the tab of a pooled one, or in a new tab if that cannot be cleared. A new session has no logs or emulation. */
+  async reusePage(pooled: Page, host: PageHost): Promise<Page> {
+    const { session, targetId, life } = pooled;
+    const cleared =
+      canScrub(pooled) &&
+      (await within(
+        scrub(pooled).then(() => true),
+        SCRUB_MS,
+        life,
+      ).catch(ignore)) === true;
+    // Opened first, or a visible browser would lose its window with its last tab.
+    if (!cleared) return this.openPage(host).finally(() => pooled.close());
+    await this.#session.send("Target.detachFromTarget", { sessionId: session.id ?? "" });
+    pooled.end("closed");
+    return this.#attach(targetId, (fresh) => this.#adopt(fresh, targetId, host));
+  }
+
+  /** Ends the pages that the browser no longer has. */
+  async reconcile(): Promise<void> {
+    const known = [...this.#pages.values()];
+    const open = new Set((await this.#tabs()).map(({ targetId }) => targetId));
+    for (const page of known) if (!open.has(page.targetId)) page.end("closed");
+  }
+
+  async untrackedTabs(): Promise<UntrackedTab[]> {
+    const visit = <T>(targetId: string, use: (session: Session) => Promise<T>): Promise<T> =>
+      this.#attach(targetId, (session) =>
+        use(session).finally(() =>
+          this.#session.send("Target.detachFromTarget", { sessionId: session.id ?? "" }).catch(ignore),
+        ),
+      );
+    // One that is attached, and no page, is on its way to being one.
+    return (await this.#tabs())
+      .filter(({ targetId, attached }) => !attached && !this.#pages.has(targetId) && this.#opening === 0)
+      .map((info) => new UntrackedTab(this.#session, info, visit));
+  }
+
+  async #tabs(): Promise<Protocol.Target.TargetInfo[]> {
+    return (await this.#session.send("Target.getTargets", { filter: [{ type: "page" }] })).targetInfos;
+  }
+
+  #attach<T>(targetId: string, use: (session: Session) => T | Promise<T>): Promise<T> {
+    return this.#claim(
+      () => this.#session.send("Target.attachToTarget", { targetId, flatten: true }).then(() => targetId),
+      use,
+    );
+  }
+
+  /** Takes the session that the browser attaches while `open` runs. */
+  async #claim<T>(
+    open: () => Promise<string>,
+    use: (session: Session, targetId: string) => T | Promise<T>,
+  ): Promise<T> {
     this.#opening++;
     try {
-      const { targetId } = await this.#session.send("Target.createTarget", { url: "about:blank", background: true });
+      const targetId = await open();
       const session = this.#unclaimed.get(targetId);
-      if (!session) throw new Error("the browser did not attach its new tab");
+      if (!session) throw new Error("the browser did not attach the tab");
       this.#unclaimed.delete(targetId);
-      if (this.process.mode === "headless") this.#minimizeWindowOf(targetId).catch(ignore);
-      return this.#adopt(session, targetId, host);
+      return use(session, targetId);
     } finally {
       this.#opening--;
       this.#releaseUnclaimed();
@@ -116,10 +181,11 @@ export class Browser {
       this.#session.send("Target.closeTarget", { targetId }).catch(ignore);
       opener.news.add(
         "note",
-        "a popup was closed, because this task holds too many tabs; close some with browser_tabs",
+        "a popup was closed, because too many already wait for room; release some tabs with browser_tabs",
       );
       return;
     }
+    opener.traces.entangled = popup.traces.entangled = true;
     const item = opener.news.add("popup", `${tab} (still loading)`, false);
     setBounded(this.#openers, targetId, opener, 50);
     // A tab's title is otherwise learnt from a result, and a popup is listed before it has had one.
@@ -127,15 +193,16 @@ export class Browser {
       const title = await session.send("Runtime.evaluate", { expression: "document.title" }).catch(ignore);
       popup.title ||= String(title?.result.value ?? "");
     });
-    const { navigation, changed, life } = popup;
+    const { navigation, changed, life, host } = popup;
     // A script may write into a blank popup and never navigate it.
-    const arrived = (): boolean => life.aborted || navigation.commits > 0 || opener.lastPopupUrl === "about:blank";
+    const arrived = (): boolean =>
+      life.aborted || navigation.commits > 0 || opener.lastPopupUrl === "about:blank" || host.heldNotice !== undefined;
     void changed.until(arrived, POPUP_ADDRESS_MS).then(() => {
       if (life.aborted) return opener.news.retract(item);
       if (navigation.commits > 0) this.#openers.delete(targetId);
       opener.news.finish(
         item,
-        `${tab} ${clip(navigation.destination ?? navigation.url, 300)}; pass tab: "${tab}" to work in it`,
+        `${tab} ${host.heldNotice ?? `${clip(navigation.destination ?? navigation.url, 300)}; pass tab: "${tab}" to work in it`}`,
       );
     });
   }

@@ -8,6 +8,7 @@ import { addLogCommand } from "./log-command.js";
 import { addOwnerCommands } from "./owner-commands.js";
 import { addPolicyCommands } from "./policy-commands.js";
 import { addSecretCommands } from "./secret-commands.js";
+import { addTabCommands } from "./tab-commands.js";
 import { addCallCommand, addShortForm } from "./tool-commands.js";
 
 const WRONG_USE = 2;
@@ -34,6 +35,8 @@ addOwnerCommands(program);
 addSecretCommands(program);
 addPolicyCommands(program);
 addLogCommand(program);
+const project = program.command("project").description("the project's state, report and tab limit");
+addTabCommands(program, project);
 program
   .command("doctor")
   .description("check the set-up, and say how to mend what is wrong")

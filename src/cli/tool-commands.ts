@@ -7,16 +7,31 @@ import type { ManifestTool, PropertySchema } from "../wire/manifest.js";
 import type { CallResult } from "../wire/messages.js";
 import { identityOf } from "./agent-options.js";
 
+import { printOutcome, sendCommand } from "./send-command.js";
+
 type Input = Record<string, unknown>;
 
 function exitStatus({ status, misuse }: CallResult): number {
   return status === "ok" ? 0 : status === "pending" ? 3 : misuse ? 2 : 1;
 }
 
+async function inNewTab(client: DaemonClient, tool: string, input: Input): Promise<CallResult> {
+  if (/^(browser_)?navigate$/.test(tool) && input.url) return client.call("browser_tabs", { ...input, action: "new" });
+  if (/^(browser_)?tabs$/.test(tool)) return client.call(tool, input);
+  const opened = await client.call("browser_tabs", { action: "new" });
+  if (opened.status === "ok") return client.call(tool, input);
+  return {
+    ...opened,
+    text: `${opened.text}\nnote: ${tool} was not sent; once you have the tab, run it without --new-tab`,
+  };
+}
+
 async function callTool(command: Command, tool: string, input: Input): Promise<void> {
-  const { tab, json } = command.opts<{ tab?: string; json?: boolean }>();
+  const { tab, json, newTab } = command.opts<{ tab?: string; json?: boolean; newTab?: boolean }>();
   const client = new DaemonClient(new Home(), identityOf(command, "cli", true));
-  const result = await client.call(tool, tab === undefined ? input : { ...input, tab });
+  const result = await (newTab
+    ? inNewTab(client, tool, input)
+    : client.call(tool, tab === undefined ? input : { ...input, tab }));
   client.close();
   const { text, status, image } = result;
   const unseen = image
@@ -31,6 +46,10 @@ async function callTool(command: Command, tool: string, input: Input): Promise<v
 function withCallOptions(command: Command): Command {
   return command
     .option("--tab <id>", "the tab to use (default: your current one)")
+    .addOption(
+      new Option("--new-tab", "use a further tab, which becomes your current one").conflicts(["tab", "reuseTab"]),
+    )
+    .option("--reuse-tab", "use your current tab, or else one from the pool (the default)")
     .option("--json", "print {status, isError, text}");
 }
 
@@ -102,7 +121,13 @@ export function addShortForm(program: Command, { name, description, inputSchema,
     .filter(([key]) => key !== "tab" && key !== "agent" && key !== "profile")
     .map(([key, property]) => ({ key, option: optionFor(key, property).hideHelp(cli.positionals.includes(key)) }));
   for (const { option } of options) command.addOption(option);
-  withCallOptions(command).action(() => {
+  if (name === "browser_tabs") {
+    command
+      .summary("Explain the project's tabs and its queue, or manage your own")
+      .description(`Without an action, explain each of the project's tabs and its queue. With one: ${description}`)
+      .option("--all", "without an action: those of every project");
+  }
+  withCallOptions(command).action(async () => {
     const flags = options
       .map(({ key, option }) => [key, command.getOptionValue(option.attributeName())])
       .filter(([, value]) => value !== undefined);
@@ -110,8 +135,10 @@ export function addShortForm(program: Command, { name, description, inputSchema,
       ...byPosition(cli.positionals, required, command.processedArgs),
       ...Object.fromEntries(flags),
     };
+    if (name === "browser_tabs" && Object.keys(input).length === 0)
+      return printOutcome(command, await sendCommand(command, "tabs", command.opts()));
     // `tabs close t3` reads better than `tabs close --tab t3`.
-    if (input.action !== undefined && input.action !== "new" && input.url !== undefined) {
+    if (name === "browser_tabs" && input.action !== undefined && input.action !== "new" && input.url !== undefined) {
       if (input.action === "list" || !/^t\d+$/i.test(String(input.url)))
         command.error(
           `bad_input: ${short} ${input.action} cannot take ${input.url}. Nothing was done. A tab's id is like t3.`,

@@ -1,17 +1,17 @@
 // The one path of every call, from every door: parse → lease → decide → ask the owner → act, observe → redact → audit.
-import { Deadline, ignore } from "../core/deadline.js";
+import { Deadline } from "../core/deadline.js";
 import type { Visit } from "../page/visit.js";
 import { toolNamed } from "../tools/catalog.js";
 import type { StepResult, Tool, ToolReport } from "../tools/define.js";
 import type { CallResult } from "../wire/messages.js";
 import { auditCall } from "./audit.js";
-import { type Call, type Envelope, envelopeOf, jobOf, joinKey, parseCall, parseStep } from "./call.js";
+import { type Call, type Envelope, envelopeOf, jobOf, joinKey, parseCall, parseStep, resumedCall } from "./call.js";
 import { onTab } from "./on-tab.js";
 import type { Parts } from "./parts.js";
 import { decide } from "./policy/decide.js";
 import type { Wait } from "./requests.js";
 import { failure, isCrash, nextPage, outcomeOf, success, toFailure } from "./results.js";
-import { lease, tabMeant } from "./tabs/lease.js";
+import { lease, leave, tabMeant } from "./tabs/lease.js";
 import { endTurns } from "./tabs/turns.js";
 import type { Caller } from "./tasks.js";
 import { toolContext } from "./tool-context.js";
@@ -27,7 +27,7 @@ export class CallPath {
     const envelope = envelopeOf(caller, this.parts.tasks, name, raw);
     try {
       const wait = { budgetMs: this.parts.config.get().wait_budget, cancelled };
-      const call = parseCall(envelope, raw);
+      const call = this.#orSaved(parseCall(envelope, raw));
       const earlier = this.#resume(call, wait);
       if (earlier) return this.#audited(call, await earlier);
 
@@ -35,7 +35,7 @@ export class CallPath {
       const result = this.#run(call, deadline);
       // Closing is quick, and the call that ends a task leaves nowhere to collect it from.
       if (call.intent.need === "nothing") return await result;
-      return await call.task.requests.answer(jobOf(call, deadline, result), wait);
+      return await call.task.requests.answer(jobOf(call, deadline, result), wait, call.resumes?.id);
     } catch (error) {
       return this.#audited(envelope, await failure(envelope, error));
     }
@@ -60,11 +60,20 @@ export class CallPath {
     }
   }
 
+  /** A wait for a request that was queued before a restart becomes that request again. */
+  #orSaved(call: Call): Call {
+    const { id = "", cancel } = call.intent.request ?? {};
+    const saved = !id || cancel || call.task.requests.has(id) ? undefined : this.parts.savedTabs.take(call.task, id);
+    return saved ? resumedCall(call, saved) : call;
+  }
+
   /** The answer to a call that only takes up an earlier one: its next page, or its pending result. */
   #resume(call: Call, wait: Wait): Promise<CallResult> | undefined {
     const { requests } = call.task;
     const { cursor, request } = call.intent;
     if (cursor) return nextPage(call, cursor);
+    if (request?.cancel && this.parts.savedTabs.take(call.task, request.id))
+      return Promise.resolve({ status: "ok", text: `withdrew ${request.id}` });
     if (request) return request.cancel ? requests.cancel(request.id) : requests.collect(request.id, wait);
     const same = requests.joinable(joinKey(call, tabMeant(call, this.parts)));
     return same ? requests.collect(same, wait) : undefined;
@@ -92,21 +101,22 @@ export class CallPath {
 
   async #attempt<T>(call: Call, deadline: Deadline, finish: Finish<T>, retries = 2): Promise<T> {
     const { parts } = this;
-    const takeTab = lease(call, parts);
-    await decide(call, parts, deadline);
-    parts.troubles.refuseRepeat(call);
-    const tab = await takeTab(deadline);
-    call.tab = tab;
+    let report: ToolReport | undefined;
     const act = async (visit?: Visit): Promise<T> => {
       call.begun = true;
-      return finish(await call.tool.run(call.input, toolContext(call, parts, deadline, visit)));
+      report = await call.tool.run(call.input, toolContext(call, parts, deadline, visit));
+      return finish(report);
     };
-    if (!tab) return act();
     try {
-      return await onTab(call, tab, deadline, (visit) => deadline.race(act(visit)));
+      const takeTab = lease(call, parts);
+      await decide(call, parts, deadline);
+      parts.troubles.refuseRepeat(call);
+      const tab = await takeTab(deadline);
+      const result = await (tab ? onTab(call, tab, deadline, (visit) => deadline.race(act(visit))) : act());
+      leave(call, parts, report);
+      return result;
     } catch (error) {
-      // A tab whose page never opened is of no use to anyone.
-      if (!tab.page && !tab.lane.busy) await parts.tabs.close(call.task, tab.id).catch(ignore);
+      leave(call, parts, undefined, error);
       // News of a crash can arrive just after a call that came for a new page, and has yet to do anything.
       const opensPage = call.intent.url !== undefined || call.intent.need === "new tab";
       if (opensPage && !call.begun && isCrash(error) && retries > 0)

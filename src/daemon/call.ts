@@ -1,6 +1,7 @@
 import type { Deadline } from "../core/deadline.js";
 import { clip } from "../core/text.js";
 import { parseRef } from "../page/locate.js";
+import type { SavedRequest } from "../store/open-tabs.js";
 import { toolNamed } from "../tools/catalog.js";
 import type { EffectClass, Intent, Need, Tool } from "../tools/define.js";
 import { parseInput } from "../tools/parse.js";
@@ -35,6 +36,8 @@ export interface Call extends Envelope {
   readonly intent: Intent & { need: Need };
   /** Its tool has started, so it may have taken effect. */
   begun?: boolean;
+  /** The request for a tab, from before a restart, that it takes up. */
+  resumes?: SavedRequest;
 }
 
 function textField(raw: unknown, key: string, length: number): string | undefined {
@@ -75,6 +78,21 @@ export function parseStep({ caller, task, subagent, root }: Call, tool: Tool, ra
   return callOf({ ...envelope, since: [], authorities: new Set() }, tool, raw, root);
 }
 
+export function resumedCall(envelope: Envelope, saved: SavedRequest): Call {
+  const { url, profile, priority, after } = saved;
+  if (saved.urlWithheld)
+    envelope.task.tell(
+      `note: the address of ${saved.id} had private parts and was not kept; open it with browser_navigate`,
+    );
+  const call = callOf(envelope, toolNamed("browser_tabs"), { action: "new", url, profile, priority, after });
+  return Object.assign(call, { resumes: saved });
+}
+
+/** Its tab, or a name for the current tab that it has yet to get. */
+export function placeOf({ tab, caller }: Call): string {
+  return tab?.id ?? `first in ${caller.profile}`;
+}
+
 export function refsOf({ targets = [] }: Intent): number[] {
   return targets.flatMap((target) => parseRef(target ?? "") ?? []);
 }
@@ -96,7 +114,11 @@ export function jobOf(call: Call, deadline: Deadline, result: Promise<CallResult
     // Opening a tab is never the same twice.
     key: () => (call.intent.need === "new tab" ? undefined : joinKey(call, call.tab?.id)),
     holds,
-    navigatesIn: () => (call.effect === "navigate" || isLoading() || holds().length > 0 ? call.tab?.id : undefined),
+    navigatesIn: () =>
+      call.intent.need === "departure" ||
+      (call.tab && (call.effect === "navigate" || isLoading() || holds().length > 0))
+        ? placeOf(call)
+        : undefined,
     isSuperseded: () => Boolean(call.begun && isLoading() && call.tab?.waitingDepartures),
   };
 }

@@ -27,7 +27,8 @@ export class ClientConnection {
     socket.on(
       "data",
       splitMessages(10, MAX_MESSAGE_BYTES, {
-        message: (text) => void this.#receive(text),
+        // A turn of the event loop each, so that calls which came together reach their tab in that order.
+        message: (text) => void setImmediate(() => this.#receive(text)),
         oversized: () => socket.destroy(),
       }),
     );

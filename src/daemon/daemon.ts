@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { VERSION } from "../core/version.js";
-import { withoutPrivateParts } from "../policy/urls.js";
 import type { Home } from "../store/home.js";
 import type { DaemonStatus } from "../wire/messages.js";
 import { Parts } from "./parts.js";
 import { checkProfile } from "./profile-names.js";
+import { safeUrl } from "./tabs/checkpoints.js";
 
 /** One home's daemon: its start, its status and its end. */
 export class Daemon {
@@ -40,13 +40,16 @@ export class Daemon {
           },
         ]) => ({ profile, pid, product, mode }),
       ),
-      tabs: this.parts.tabs.all().map(({ id, task, profile, url }) => ({
-        id,
-        agent: task.agent,
-        project: task.project,
-        profile,
-        url: task.redactor.apply(withoutPrivateParts(url)),
-      })),
+      tabs: this.parts.tabs
+        .all()
+        .filter(({ free }) => !free)
+        .map((tab) => ({
+          id: tab.id,
+          agent: tab.task.agent,
+          project: tab.task.project,
+          profile: tab.profile,
+          url: safeUrl(tab),
+        })),
     };
   }
 
@@ -55,7 +58,7 @@ export class Daemon {
     this.stopping = true;
     // Each step runs though another fails, as all that write do once the home has been deleted.
     for (const step of [
-      () => this.parts.tabs.shutDown(),
+      () => this.parts.savedTabs.shutDown(),
       () => this.parts.login.close(),
       () => this.parts.profiles.stop(),
       () => this.parts.counters.close(),

@@ -77,7 +77,6 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
   const unlink = tab.lease.onAbort((reason) => deadline.abort(reason));
   if (need === "dialog") return takeTurn().finally(unlink);
   if (need === "departure" && !hasTurn(call, tab)) {
-    call.task.requests.withdrawNavigations(tab.id, call.root);
     tab.waitingDepartures++;
     void deadline
       .race(tab.lane.drained)
@@ -85,5 +84,7 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
       .then(() => tab.waitingDepartures--);
   }
   deadline.describeWait(() => `earlier calls on ${tab.id}`);
-  return inTurn(call, tab, deadline, takeTurn).finally(unlink);
+  const { reconciler } = tab.parts;
+  const inOrder = (): Promise<T> => (reconciler.known ? takeTurn() : reconciler.singleFile.run(deadline, takeTurn));
+  return inTurn(call, tab, deadline, inOrder).finally(unlink);
 }

@@ -13,13 +13,21 @@ import { Counters } from "../store/counters.js";
 import type { Home } from "../store/home.js";
 import { Incidents } from "../store/incidents.js";
 import { moveInto } from "../store/project-files.js";
+import { AllProjectRecords } from "../store/project-records.js";
 import { CallPath } from "./call-path.js";
 import { Troubles } from "./failures/troubles.js";
 import { Memory } from "./memory.js";
 import { Login } from "./owner/login.js";
 import { Pause } from "./owner/pause.js";
 import { Consent } from "./policy/consent.js";
+import { Addresses } from "./tabs/addresses.js";
+import { Allocator } from "./tabs/allocator.js";
+import { Checkpoints } from "./tabs/checkpoints.js";
+import { Leases } from "./tabs/leases.js";
+import { TabQueue } from "./tabs/queue.js";
+import { Reconciler } from "./tabs/reconciler.js";
 import { TabRegister } from "./tabs/register.js";
+import { SavedTabs } from "./tabs/saved-tabs.js";
 import { Tasks } from "./tasks.js";
 
 /** The composition root: one home's parts. A part that is handed `this` uses only earlier ones while it is built. */
@@ -42,6 +50,14 @@ export class Parts {
 
   readonly profiles: Profiles;
   readonly tabs: TabRegister;
+  readonly records: AllProjectRecords;
+  readonly savedTabs: SavedTabs;
+  readonly reconciler = new Reconciler(this);
+  readonly allocator = new Allocator(this);
+  readonly queue = new TabQueue(this);
+  readonly leases = new Leases(this);
+  readonly checkpoints = new Checkpoints(this);
+  readonly addresses = new Addresses(this);
   readonly tasks: Tasks;
   readonly calls: CallPath;
 
@@ -69,12 +85,14 @@ export class Parts {
       keepUnclaimedDownload: (path, name) => moveInto(home.folder("downloads"), name, path),
     });
     this.tabs = new TabRegister(this);
+    this.records = new AllProjectRecords(home);
+    this.savedTabs = new SavedTabs(this);
     this.tasks = new Tasks({
       nextRequestId: () => this.nextRequestId(),
       newRedactor: () => new Redactor(this.secrets.masked),
       graceMs: () => this.config.lastGood.task_grace,
-      started: (task) => this.tabs.inherit(task),
-      ended: (task) => this.tabs.closeAll(task),
+      started: (task) => this.savedTabs.inherit(task),
+      ended: (task, ending) => this.leases.endTask(task, ending),
     });
     this.calls = new CallPath(this);
   }

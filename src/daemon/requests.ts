@@ -14,7 +14,7 @@ export interface Job {
   /** The same call, sent again, joins this one. */
   key(): string | undefined;
   holds(): Hold[];
-  /** The tab in which it waits for a page to load, or for the owner, if it does. */
+  /** Where it waits for a page to load, or for the owner, if it does. */
   navigatesIn(): string | undefined;
   /** A newer navigation waits for its tab. */
   isSuperseded(): boolean;
@@ -38,6 +38,7 @@ function withdraw(job: Job, why: string): void {
 export class Requests {
   /** A call that is held several times is known by each of those ids. */
   readonly #pending = new Map<string, Job>();
+  readonly #ended = new WeakSet<Job>();
   /** The urgent holds that each call has already answered `pending` for. */
   readonly #told = new WeakMap<Job, Set<Hold>>();
 
@@ -56,6 +57,7 @@ export class Requests {
     let result: CallResult | undefined;
     void job.result.then((given) => {
       result = given;
+      this.#ended.add(job);
       this.holdsChanged.notify();
     });
     const isNews = (hold: Hold): boolean => hold.isUrgent() && !this.#told.get(job)?.has(hold);
@@ -85,6 +87,15 @@ export class Requests {
 
   #forget(job: Job): void {
     for (const [id, other] of this.#pending) if (other === job) this.#pending.delete(id);
+  }
+
+  has(id: string): boolean {
+    return this.#pending.has(id);
+  }
+
+  isRunning(id: string): boolean {
+    const job = this.#pending.get(id);
+    return job !== undefined && !this.#ended.has(job);
   }
 
   collect(id: string, wait: Wait): Promise<CallResult> {

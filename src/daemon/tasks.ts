@@ -2,12 +2,19 @@ import { randomBytes } from "node:crypto";
 import { pushBounded } from "../core/bounded.js";
 import { Deadline } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
+import { clip, quote } from "../core/text.js";
 import type { Grant } from "../owner/grants.js";
 import type { Redactor } from "../policy/redact.js";
 import type { ProjectFiles } from "../store/project-files.js";
+import type { Checkpoint } from "../store/project-records.js";
+import { CurrentTabs } from "../tabs/current-tabs.js";
 import { Pager } from "../tools/pager.js";
+import type { Ending } from "../tools/tab-control.js";
 import { Holds } from "./holds.js";
 import { Requests } from "./requests.js";
+import { Lane } from "./tabs/lane.js";
+import type { Disposal } from "./tabs/leases.js";
+import { Losses } from "./tabs/losses.js";
 
 /** One connection's agent, as its greeting named it. */
 export interface Caller {
@@ -30,6 +37,14 @@ export class Task {
   /** What the owner has approved for this task. */
   readonly grants: Grant[] = [];
   readonly callers = new Set<Caller>();
+  readonly current = new CurrentTabs();
+  readonly losses = new Losses((notice) => this.tell(notice));
+  /** The calls that wait for it to have a current tab. */
+  readonly firstTab = new Lane();
+  /** The last checkpoint of each tab that it has had. */
+  readonly checkpoints = new Map<string, Checkpoint>();
+  title: string | undefined;
+  batch: string | undefined;
   lasting = false;
   graceTimer: NodeJS.Timeout | undefined;
   #notices: string[] = [];
@@ -62,14 +77,33 @@ export interface TaskHooks {
   newRedactor(): Redactor;
   graceMs(): number;
   started(task: Task): void;
-  /** Returns the ids of the tabs that it closed. */
-  ended(task: Task): Promise<string[]>;
+  ended(task: Task, ending: Ending): Promise<Disposal>;
 }
 
 export class Tasks {
   readonly #tasks = new Map<string, Task>();
+  readonly #connected = new Set<Caller>();
 
   constructor(readonly hooks: TaskHooks) {}
+
+  all(): Task[] {
+    return [...this.#tasks.values()];
+  }
+
+  /** The task of another agent of the caller's project, which may be its subagent, or connected and yet to call. */
+  named(name: string, { agent, files }: Caller): Task {
+    const tasks = this.all().filter(({ project }) => project === files.project.root);
+    const callers = [...this.#connected].filter((caller) => caller.files.project.root === files.project.root);
+    const task = [`${agent}/${name}`, name].flatMap((full) => tasks.filter((one) => one.agent === full))[0];
+    const caller = callers.find((one) => one.agent === name);
+    const found = task ?? (caller && this.of(caller, undefined));
+    if (found) return found;
+    const known = [...new Set([...tasks, ...callers].map((one) => quote(one.agent)))].slice(0, 30).join(", ");
+    throw new Failure(
+      "not_found",
+      `no agent ${quote(clip(name, 80))} is at work in this project. Nothing was done. It must have made a call, such as browser_task start; there are ${known}.`,
+    );
+  }
 
   /** The task of a caller or of one of its subagents, begun if need be. */
   of(caller: Caller, subagent: string | undefined): Task {
@@ -92,6 +126,7 @@ export class Tasks {
 
   /** A named agent that reconnects keeps its tasks, though it has yet to call. */
   connected(caller: Caller): void {
+    this.#connected.add(caller);
     for (const task of this.#tasks.values()) {
       if (task.project !== caller.files.project.root || task.agent.split("/")[0] !== caller.agent) continue;
       clearTimeout(task.graceTimer);
@@ -100,13 +135,14 @@ export class Tasks {
   }
 
   disconnected(caller: Caller): void {
+    this.#connected.delete(caller);
     for (const task of this.#tasks.values()) {
       if (!task.callers.delete(caller) || task.callers.size > 0 || task.lasting) continue;
       task.graceTimer = setTimeout(() => void this.end(task), this.hooks.graceMs());
     }
   }
 
-  end(task: Task): Promise<string[]> {
+  end(task: Task, ending: Ending = {}): Promise<Disposal> {
     clearTimeout(task.graceTimer);
     task.life.abort(
       new Failure(
@@ -114,6 +150,6 @@ export class Tasks {
         "the task ended during this call. Input already sent may have taken effect. Your next call starts a new task.",
       ),
     );
-    return this.hooks.ended(task);
+    return this.hooks.ended(task, ending);
   }
 }

@@ -1,15 +1,16 @@
 import type { Deadline } from "../core/deadline.js";
 import type { Visit } from "../page/visit.js";
 import type { ToolContext } from "../tools/define.js";
+import type { TabControl } from "../tools/tab-control.js";
 import type { Call } from "./call.js";
 import { memoryAccess } from "./memory.js";
 import type { Parts } from "./parts.js";
-import { noTab } from "./tabs/register.js";
+import { tabControl } from "./tabs/control.js";
 
 /** All that a tool can reach: its own task's share of the daemon. */
 export function toolContext(call: Call, parts: Parts, deadline: Deadline, visit: Visit | undefined): ToolContext {
   const { task, caller, tab, name } = call;
-  const { tabs, tasks, calls } = parts;
+  const { calls } = parts;
   return {
     deadline,
     step: (tool, input) => calls.step(call, deadline, tool, input),
@@ -21,16 +22,9 @@ export function toolContext(call: Call, parts: Parts, deadline: Deadline, visit:
     get memory() {
       return memoryAccess(call, parts);
     },
-    selectTab: () => tab && tabs.select(tab, caller.profile),
-    tabs: {
-      list: () => tabs.list(task, caller.profile),
-      close: (id) => tabs.close(task, id),
-      endTask: () => tasks.end(task),
-      identify(named, index) {
-        const id = tabs.identify(task, caller.profile, { tab: named, index });
-        if (id === undefined) throw noTab();
-        return id;
-      },
+    selectTab: () => tab && task.current.select(caller.profile, tab.id),
+    get tabs(): TabControl {
+      return tabControl(call, parts);
     },
   };
 }

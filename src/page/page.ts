@@ -15,6 +15,8 @@ import { PageRefs } from "./refs.js";
 import { ENGINE_SCRIPT, PAGE_HOOK_SCRIPT, WORLD } from "./scripts.js";
 import type { SiteGuard } from "./site-guard.js";
 
+import { Traces } from "./traces.js";
+
 export type PageEnd = "closed" | "crashed" | "browser-exited";
 
 /** What a page needs from whoever holds its tab. */
@@ -37,6 +39,9 @@ export interface PageHost {
   permitAcceptance(dialog: Protocol.Page.JavascriptDialogOpeningEvent, deadline: Deadline): Promise<void>;
   /** Pending while the page is a popup that waits for room; its documents are held until then. */
   readonly slot: Promise<void> | undefined;
+  /** What its opener is told, once it is clear that this popup has to wait. */
+  readonly heldNotice: string | undefined;
+  downloadBegins(): void;
   /** Gives a popup a tab, and returns the tab's id; `undefined` refuses it. */
   adoptPopup(open: (host: PageHost) => Page): string | undefined;
   /** Moves a finished download to where the agent can reach it, and returns its path. */
@@ -89,6 +94,7 @@ export class Page {
   readonly console = new ConsoleLog(() => this.navigation.commits);
   readonly news = new News(this.changed);
   readonly asked = new AskedValues();
+  readonly traces = new Traces();
   readonly refs: PageRefs;
   readonly ready: Promise<void>;
   readonly dialogListeners = new Set<() => void>();
@@ -200,6 +206,7 @@ export class Page {
     this.frames.listen(session);
     this.network.listen(session);
     this.console.listen(session);
+    session.on("Page.frameNavigated", ({ frame }) => this.traces.note(frame));
     session.on("Page.fileChooserOpened", ({ backendNodeId, mode }) => {
       if (backendNodeId) this.fileChooser = { session, backendNodeId, multiple: mode === "selectMultiple" };
     });

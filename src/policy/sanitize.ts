@@ -126,3 +126,8 @@ function isPrivate(url: string, depth: number): boolean {
 export function isPrivateUrl(url: string): boolean {
   return isPrivate(url, 0);
 }
+
+/** Free text, such as an agent's note, with the addresses in it made fit for storing. */
+export function sanitizeText(text: string): string {
+  return text.replace(/\bhttps?:\/\/[^\s"<>]+/gi, (url) => (isPrivateUrl(url) ? sanitizeUrl(url) : url));
+}

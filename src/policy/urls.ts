@@ -49,8 +49,6 @@ export function originOf(url: string): string | undefined {
   return origin === "null" ? undefined : origin;
 }
 
-/** An address without its credentials, query and fragment, for keeping on disk. */
-export function withoutPrivateParts(url: string): string {
-  const origin = originOf(url);
-  return origin && url.startsWith("http") ? origin + new URL(url).pathname : "about:blank";
+export function hostOf(url: string): string {
+  return URL.canParse(url) ? new URL(url).host : "";
 }

@@ -1,18 +1,8 @@
 import { statSync } from "node:fs";
 import * as z from "zod";
+import { parseDuration } from "../core/duration.js";
 import type { Home } from "./home.js";
 import { readYaml } from "./yaml-file.js";
-
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-/** Timers overflow a little past this. */
-const LONGEST_MS = 24 * 86_400_000;
-
-/** `45s` in milliseconds. */
-export function parseDuration(text: string): number | undefined {
-  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)$/.exec(text.trim().toLowerCase()) ?? [];
-  const ms = Math.round(Number(amount) * (UNIT_MS[unit] ?? Number.NaN));
-  return ms <= LONGEST_MS ? ms : undefined;
-}
 
 function duration(fallback: string): z.ZodPrefault<z.ZodType<number>> {
   return z

@@ -6,7 +6,7 @@ const schema = z.object({ tab: z.int(), ref: z.int(), request: z.int() });
 type Counts = z.infer<typeof schema>;
 
 /** Numbers are reserved on disk a block at a time. A daemon that is killed skips the rest of its blocks. */
-const BLOCK: Counts = { tab: 20, ref: 2000, request: 20 };
+const BLOCK: Counts = { tab: 20, ref: 2000, request: 200 };
 
 /** The numbers behind `t3`, `e14` and `r7`. None is given twice within a home. */
 export class Counters {

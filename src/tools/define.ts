@@ -7,6 +7,8 @@ import type { Report } from "../page/action.js";
 import type { Visit } from "../page/visit.js";
 import type { ProjectFiles } from "../store/project-files.js";
 
+import type { TabControl } from "./tab-control.js";
+
 export type EffectClass = "read" | "navigate" | "write" | "manage";
 
 /** What a call needs of a tab. The call path provides it before the tool runs. */
@@ -25,15 +27,6 @@ export type Need =
   /** No tab of its own: it works through steps, and may take long. */
   | "steps"
   | "nothing";
-
-/** The calling task's tabs. */
-export interface TabControl {
-  list(): string[];
-  /** The id of a tab, by its id or its place in the list, or else the current one. */
-  identify(tab: string | undefined, index: number | undefined): string;
-  close(id: string): Promise<void>;
-  endTask(): Promise<string[]>;
-}
 
 /** What the home remembers, and what a run must know before its first step. */
 export interface MemoryAccess {
@@ -87,6 +80,17 @@ export interface Intent {
   writes?: string | undefined;
   tabIndex?: number | undefined;
   profile?: string | undefined;
+  /** Its place in the queue for a tab: higher first, and not before another request has ended. */
+  priority?: number | undefined;
+  after?: string | undefined;
+  /** An address that it will go to, by which a pooled tab is chosen. */
+  site?: string | undefined;
+  /** The tab that it gets is given up again before the whole call ends, and does not become the current one. */
+  passing?: boolean;
+  /** It may take up a tab that was released. */
+  takesUp?: boolean;
+  /** It shows the agent the page's content, which may then be cited. */
+  reviews?: boolean;
   /** Time that it may take beyond the usual limit. */
   extraMs?: number;
   /** It continues an earlier result, and does not run. */

@@ -9,6 +9,10 @@ import { find, readMarkdown } from "../page/read.js";
 import { cursor, defineTool, filename, optionalTarget, type Tool, textBody } from "./define.js";
 import { Misuse } from "./parse.js";
 
+import { readMany } from "./read-many.js";
+
+const MAX_URLS = 50;
+
 /** A regular expression, bare or as `/source/flags`. */
 export function parseRegex(given: string): RegExp {
   const [, source = given, flags = ""] = /^\/(.+)\/([dgimsuy]*)$/s.exec(given) ?? [];
@@ -38,7 +42,13 @@ export const readingTools: Tool[] = [
       cursor,
     }),
     cli: { positionals: ["target"] },
-    intent: (input) => ({ need: "fresh page", targets: [input.target], writes: input.filename, cursor: input.cursor }),
+    intent: (input) => ({
+      need: "fresh page",
+      reviews: true,
+      targets: [input.target],
+      writes: input.filename,
+      cursor: input.cursor,
+    }),
     async run({ target, depth: maxDepth, filename: saveAs }, { visit }) {
       const lines = failureLines(visit.page);
       if (target === undefined)
@@ -65,7 +75,7 @@ export const readingTools: Tool[] = [
       })
       .refine(({ text, regex }) => (text === undefined) !== (regex === undefined), "pass either text or regex"),
     cli: { positionals: ["text"] },
-    intent: (input) => ({ need: "fresh page", writes: input.filename }),
+    intent: (input) => ({ need: "fresh page", reviews: true, writes: input.filename }),
     run: async ({ text, regex, maxResults = 20, filename: saveAs }, { visit }) => ({
       ...(await find(visit, patternOf(text, regex), maxResults)),
       saveAs,
@@ -79,10 +89,24 @@ export const readingTools: Tool[] = [
       target: optionalTarget.describe("Only this element, or this heading's section"),
       cursor,
       filename,
+      urls: z
+        .array(z.string().trim().min(1))
+        .min(1)
+        .max(MAX_URLS)
+        .optional()
+        .describe("Read these instead, in parallel, in spare tabs"),
     }),
     cli: { positionals: ["target"] },
-    intent: (input) => ({ targets: [input.target], writes: input.filename, cursor: input.cursor }),
-    async run({ target, filename: saveAs }, { visit }) {
+    intent: ({ target, filename, cursor, urls }) => ({
+      need: urls ? "steps" : "page",
+      reviews: true,
+      targets: [target],
+      writes: filename,
+      cursor,
+    }),
+    async run({ target, filename: saveAs, urls }, context) {
+      if (urls) return readMany(context, urls, { target, saveAs });
+      const { visit } = context;
       const { lines, text } = await readMarkdown(
         visit,
         target === undefined ? undefined : await locate(visit, target, "read"),

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { heldPage } from "../support/scenes.ts";
 import { refOf, tabOf, useWorld } from "../support/world.ts";
 
-const { world, site } = useWorld({ config: "task_grace: 300ms\n" });
+const ROOMY = "browser: {tabs: {default_max_open: 40, max_total: 40}}\n";
+const { world, site } = useWorld({ config: `${ROOMY}task_grace: 300ms\n` });
 
 const form = (name) =>
   site.page(`<title>${name}</title><button onclick="fetch('/sent/${name}', {method: 'POST'})">Send</button>`);
@@ -101,19 +102,19 @@ test("selecting with no tab to select opens none", async () => {
   expect(await agent.call("tabs", { action: "list" })).toMatch(/^you have no tabs/);
 });
 
-test("browser_close ends the task and not the browser, and the next task has new ids", async () => {
+test("browser_close ends the task and not the browser, and the next task has new refs", async () => {
   const agent = await world.connect();
   const url = form("again");
   const before = await agent.call("navigate", { url });
   const { browser } = await world.status();
-  expect(await agent.call("close")).toBe(`task ended; closed ${tabOf(before)}`);
+  expect(await agent.call("close")).toBe(`task ended; released ${tabOf(before)}`);
   const after = await agent.call("navigate", { url });
-  expect(tabOf(after)).not.toBe(tabOf(before));
+  expect(refOf(after, "Send")).not.toBe(refOf(before, "Send"));
   await agent.fails("stale_ref", "click", { target: refOf(before, "Send") });
   expect((await world.status()).browser.pid).toBe(browser.pid);
 });
 
-test("a killed client's tab closes after the grace, even in mid-call, while a CLI agent's stays", async () => {
+test("a killed client's tab is released after the grace, even in mid-call, while a CLI agent's stays", async () => {
   const kept = tabOf((await world.cli(["navigate", form("kept")])).stdout);
   const agent = await world.connect();
   const tab = tabOf(await agent.open("<h1>Doomed</h1>"));
@@ -127,7 +128,7 @@ test("a killed client's tab closes after the grace, even in mid-call, while a CL
 });
 
 test("a named agent that comes back within the grace has its tab and refs", async () => {
-  world.configure("task_grace: 1h\n");
+  world.configure(`${ROOMY}task_grace: 1h\n`);
   const before = await world.connect(["--agent", "returning"]);
   const page = await before.call("navigate", { url: form("returning") });
   await before.close();

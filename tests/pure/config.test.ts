@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
-import { parseDuration, readConfig } from "../../src/store/config.ts";
+import { parseDuration } from "../../src/core/duration.ts";
+import { readConfig } from "../../src/store/config.ts";
 import { Home } from "../../src/store/home.ts";
 import { holds } from "../support/property.ts";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { judgeUrl, normalizeUrl, withoutPrivateParts } from "../../src/policy/urls.ts";
+import { judgeUrl, normalizeUrl } from "../../src/policy/urls.ts";
 import { holds, pageText } from "../support/property.ts";
 
 test.each([
@@ -45,8 +45,4 @@ test("whatever is typed is refused, or becomes a settled address that is allowed
     if (judgeUrl(url).allow) expect(normalizeUrl(url)).toBe(url);
     if (/^(file|javascript|data|blob|view-source):/.test(scheme)) expect(judgeUrl(url).allow).toBe(false);
   });
-});
-
-test("an address is kept without its credentials, query and fragment", () => {
-  expect(withoutPrivateParts("https://me:pw@a.example/path?q=1#token")).toBe("https://a.example/path");
 });

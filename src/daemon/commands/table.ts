@@ -13,8 +13,15 @@ import { ownerCommands } from "./owner.js";
 import { policyCommands } from "./policy.js";
 import { requestCommands } from "./requests.js";
 import { secretCommands } from "./secrets.js";
+import { tabCommands } from "./tabs.js";
 
-const COMMANDS: readonly Command[] = [...requestCommands, ...secretCommands, ...ownerCommands, ...policyCommands];
+const COMMANDS: readonly Command[] = [
+  ...requestCommands,
+  ...secretCommands,
+  ...ownerCommands,
+  ...policyCommands,
+  ...tabCommands,
+];
 
 async function missingProof(
   { ownerKey }: Parts,

@@ -1,11 +1,10 @@
-// Tabs that ended without their holder's wish, and what the holder is told of them.
+// Tabs that a task no longer has without having wished it, and what it is told of them.
 import { setBounded } from "../../core/bounded.js";
 import { Failure } from "../../core/errors.js";
 import { clip } from "../../core/text.js";
 import type { PageEnd } from "../../page/page.js";
-import type { Task } from "../tasks.js";
 
-export type Cause = PageEnd | "daemon-died" | "daemon-stopped";
+export type Cause = PageEnd | "daemon-died" | "daemon-stopped" | "lapsed" | "suspended";
 
 const WORDS: Record<Cause, string> = {
   closed: "was closed by its page or by the owner",
@@ -13,36 +12,46 @@ const WORDS: Record<Cause, string> = {
   "browser-exited": "was lost when the browser crashed or was closed",
   "daemon-died": "was lost when the daemon crashed; it has restarted",
   "daemon-stopped": "was lost when the daemon was stopped; it has restarted",
+  lapsed: "is no longer yours: its lease lapsed, as it was idle while others waited for a tab",
+  suspended: "is no longer yours: its lease was released when the project was paused or ended",
 };
 
 interface Loss {
-  task: Task;
   cause: Cause;
   profile: string;
   text: string;
 }
 
+function wasTakenBack(cause: Cause): boolean {
+  return cause === "lapsed" || cause === "suspended";
+}
+
 export class Losses {
   readonly #losses = new Map<string, Loss>();
 
-  add(task: Task, tab: { id: string; url: string; profile: string }, cause: Cause): void {
+  constructor(readonly tell: (notice: string) => void) {}
+
+  add(tab: { id: string; url: string; profile: string }, cause: Cause): void {
     const text = `${tab.id} (${clip(tab.url, 200)}) ${WORDS[cause]}`;
-    setBounded(this.#losses, tab.id, { task, cause, profile: tab.profile, text }, 500);
-    task.tell(cause === "closed" ? `note: ${text}` : `lost: ${text}. Its refs and unsaved input are gone.`);
+    setBounded(this.#losses, tab.id, { cause, profile: tab.profile, text }, 100);
+    if (cause === "closed") this.tell(`note: ${text}`);
+    else if (wasTakenBack(cause))
+      this.tell(`lost: ${text}. Its refs are gone; browser_task status has its checkpoint.`);
+    else this.tell(`lost: ${text}. Its refs and unsaved input are gone.`);
   }
 
-  of(task: Task, id: string): Loss | undefined {
-    const loss = this.#losses.get(id);
-    return loss?.task === task ? loss : undefined;
+  of(id: string): Loss | undefined {
+    return this.#losses.get(id);
   }
 
-  forget(task: Task): void {
-    for (const [id, loss] of this.#losses) if (loss.task === task) this.#losses.delete(id);
+  forget(id: string): void {
+    this.#losses.delete(id);
   }
 }
 
 export function lossFailure({ cause, text }: Loss): Failure {
   if (cause === "closed")
     return new Failure("not_found", `${text}. Nothing was done. See your other tabs with browser_tabs list.`);
-  return new Failure("crash", `${text}. Nothing was done. Open the page again with browser_navigate.`);
+  const code = wasTakenBack(cause) ? "not_found" : "crash";
+  return new Failure(code, `${text}. Nothing was done. Open the page again with browser_navigate.`);
 }

@@ -56,8 +56,17 @@ export class TabHost implements PageHost {
     return this.tab.slot;
   }
 
+  get heldNotice(): string | undefined {
+    return this.parts.queue.popupNotice(this.tab);
+  }
+
+  downloadBegins(): void {
+    this.tab.guard("download", true);
+    this.parts.checkpoints.save(this.tab, "download");
+  }
+
   adoptPopup(open: (host: PageHost) => Page): string | undefined {
-    const popup = this.parts.tabs.adoptPopup(this.tab);
+    const popup = this.parts.queue.adoptPopup(this.tab);
     if (popup) popup.host.sites.opener = this.sites;
     if (popup) popup.page = open(popup.host);
     return popup?.id;
@@ -78,7 +87,7 @@ export class TabHost implements PageHost {
 
   navigated(): void {
     // Writing the address down can wait until the call's answer is on its way.
-    void this.tab.lane.drained.then(() => setImmediate(() => this.parts.tabs.moved()));
+    void this.tab.lane.drained.then(() => this.parts.savedTabs.saveSoon());
   }
 
   ended(page: Page, how: PageEnd): void {

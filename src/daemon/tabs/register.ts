@@ -1,16 +1,13 @@
-// All agents' tabs: who holds which, and which one a call means.
+// All agents' tabs, and which one a call means.
 import { Failure } from "../../core/errors.js";
 import { clip, count, quote } from "../../core/text.js";
-import type { PageEnd } from "../../page/page.js";
-import { originOf, withoutPrivateParts } from "../../policy/urls.js";
-import { type OpenTab, type OpenTabs, openTabsFile } from "../../store/open-tabs.js";
-import type { VersionedFile } from "../../store/versioned.js";
-import { Leases } from "../../tabs/leases.js";
+import { originOf } from "../../policy/urls.js";
+import { Board } from "../../tabs/board.js";
 import { RefIndex } from "../../tabs/ref-index.js";
 import type { Parts } from "../parts.js";
 import type { Task } from "../tasks.js";
-import { Losses, lossFailure } from "./losses.js";
-import { Tab } from "./tab.js";
+import { lossFailure } from "./losses.js";
+import type { Tab } from "./tab.js";
 
 /** How a call names its tab. With none of these it means the agent's current one. */
 export interface Address {
@@ -19,42 +16,67 @@ export interface Address {
   refs?: number[];
 }
 
-const MAX_UNTOLD = 200;
+export interface TabEvent {
+  type: "open" | "close" | "release" | "handoff" | "lost" | "overage" | "batch start" | "batch end";
+  project: string;
+  tab?: Tab;
+}
 
 export function noTab(): Failure {
   return new Failure("not_found", "you have no tab. Nothing was done. Open a page with browser_navigate.");
 }
 
 export class TabRegister {
+  readonly board = new Board();
+  /** Told after the fact, and not waited for. */
+  readonly listeners = new Set<(event: TabEvent) => void>();
   readonly #tabs = new Map<string, Tab>();
-  readonly #leases = new Leases<Task>();
   readonly #refs = new RefIndex();
-  readonly #losses = new Losses();
-  /** What earlier daemons had open, until each holder has been told. */
-  #untold: OpenTab[];
-  #saved = "";
-  #stopping = false;
 
-  readonly file: VersionedFile<OpenTabs>;
+  constructor(readonly parts: Parts) {}
 
-  constructor(readonly parts: Parts) {
-    this.file = openTabsFile(parts.home);
-    this.#untold = this.file.read()?.tabs.slice(-MAX_UNTOLD) ?? [];
+  /** Oldest grant first, popups that wait for room included. */
+  all(project?: string): Tab[] {
+    return [...this.#tabs.values()].filter(({ task }) => project === undefined || task.project === project);
   }
 
-  all(): Tab[] {
-    return [...this.#tabs.values()];
+  get(id: string): Tab | undefined {
+    return this.#tabs.get(id);
   }
 
-  open(task: Task, profile: string): Tab {
-    const tab = new Tab(`t${this.parts.counters.next("tab")}`, task, profile, this.parts);
-    this.#leases.grant(tab.id, task);
+  of(task: Task): Tab[] {
+    return this.all().filter((tab) => tab.task === task && !tab.free);
+  }
+
+  nextId(): string {
+    return `t${this.parts.counters.next("tab")}`;
+  }
+
+  /** Enters a tab as its holder's newest. */
+  add(tab: Tab): void {
+    this.#tabs.delete(tab.id);
     this.#tabs.set(tab.id, tab);
-    return tab;
+    tab.task.losses.forget(tab.id);
+    // A current tab that was lost must not come back as another page.
+    tab.task.current.moveOn(tab.id, undefined);
   }
 
-  select(tab: Tab, callerProfile: string): void {
-    this.#leases.select(tab.task, callerProfile, tab.id);
+  remove(tab: Tab): void {
+    if (this.#tabs.get(tab.id) === tab) this.#tabs.delete(tab.id);
+    if (tab.seat) this.board.remove(tab.seat);
+  }
+
+  /** Whatever changed may have made room, and has to be written down. */
+  announce(event: TabEvent): void {
+    this.parts.savedTabs.saveSoon();
+    this.parts.allocator.wake();
+    for (const listener of this.listeners) listener(event);
+  }
+
+  issueRef(tab: Tab): number {
+    const ref = this.parts.counters.next("ref");
+    this.#refs.add(ref, tab.id);
+    return ref;
   }
 
   /** The id that a call means, or `undefined` if it means the current tab and there is none. */
@@ -72,142 +94,55 @@ export class TabRegister {
         `the call names more than one tab (${[...ids].join(", ")}); a ref belongs to the tab that gave it. Nothing was done.`,
       );
     }
-    return [...ids][0] ?? this.#leases.currentOf(task, callerProfile);
+    return [...ids][0] ?? task.current.of(callerProfile);
   }
 
   /** The task's tab of that id. */
   held(task: Task, id: string, byRef = false): Tab {
     const tab = this.#tabs.get(id);
-    if (tab) return tab;
-    const loss = this.#losses.of(task, id);
-    if (loss?.cause === "closed") this.#leases.moveOn(task, id, this.#leases.tabsOf(task).at(-1));
+    if (tab?.task === task && !tab.free) return tab;
+    const loss = task.losses.of(id);
+    if (loss?.cause === "closed") task.current.moveOn(id, this.of(task).at(-1)?.id);
     if (loss) throw lossFailure(loss);
     if (byRef)
       throw new Failure(
         "stale_ref",
-        `that ref is from ${id}, which has closed. Nothing was done. Use a ref from a new browser_snapshot.`,
+        `that ref is from ${id}, which has ${tab ? "been released" : "closed"}. Nothing was done. Use a ref from a new browser_snapshot.`,
       );
+    if (tab && mayTakeUp(task, tab))
+      throw new Failure("not_found", `${id} has been released. Nothing was done. Take it up with browser_tabs select.`);
     throw new Failure(
       "not_found",
-      `there is no tab ${quote(clip(id, 20))}. Nothing was done. See yours with browser_tabs list.`,
+      `${tab ? "you hold" : "there is"} no tab ${quote(clip(id, 20))}. Nothing was done. See yours with browser_tabs list.`,
     );
-  }
-
-  /** The task's tab of that id, or a new one in its place if it was lost. */
-  reopen(task: Task, id: string): Tab {
-    const loss = this.#losses.of(task, id);
-    if (!loss) return this.held(task, id);
-    const tab = this.open(task, loss.profile);
-    this.#leases.moveOn(task, id, tab.id);
-    return tab;
-  }
-
-  async close(task: Task, id: string): Promise<void> {
-    const tab = this.#losses.of(task, id) ? undefined : this.held(task, id);
-    if (tab) this.#remove(tab);
-    const others = this.#leases.tabsOf(task);
-    this.#leases.moveOn(task, id, others.find((other) => other === tab?.opener) ?? others.at(-1));
-    await tab?.close();
-  }
-
-  async closeAll(task: Task): Promise<string[]> {
-    const ids = this.#leases.tabsOf(task);
-    const closing = ids.map((id) => this.close(task, id));
-    this.#leases.forget(task);
-    this.#losses.forget(task);
-    await Promise.all(closing);
-    return ids;
   }
 
   /** A line a tab. Of other agents' tabs it shows only the origin, and only within the project. */
   list(task: Task, callerProfile: string): string[] {
-    const current = this.#leases.currentOf(task, callerProfile);
-    const own = this.all().filter((tab) => tab.task === task);
-    const others = this.all().filter((tab) => tab.task !== task && tab.task.project === task.project);
-    const marks = ({ id, profile, page }: Tab): string =>
-      [
-        id === current && "current",
+    const own = this.of(task);
+    const others = this.all(task.project).filter((tab) => !own.includes(tab) && (!tab.free || tab.seat?.guards.size));
+    const brackets = (marks: unknown[]): string => marks.map((mark) => (mark ? ` [${mark}]` : "")).join("");
+    const ownLine = ({ id, heading, profile, page, seat }: Tab): string =>
+      heading +
+      brackets([
+        id === task.current.of(callerProfile) && "current",
         profile !== callerProfile && `profile=${profile}`,
         page?.dialog && "dialog",
         page?.unresponsive && "unresponsive",
-      ]
-        .map((mark) => (mark ? ` [${mark}]` : ""))
-        .join("");
+        !seat && "waits for room",
+        seat?.guards.has("pinned") && "pinned",
+      ]);
+    const otherLine = ({ id, url, free, seat, task: holder }: Tab): string =>
+      `${id} ${originOf(url) ?? "about:blank"}${brackets(free ? ["released", ...(seat?.guards ?? [])] : [`leased to ${quote(holder.agent)}`])}`;
     return [
-      ...(own.length > 0
-        ? own.map((tab) => tab.heading + marks(tab))
-        : ["you have no tabs; browser_navigate opens one"]),
-      ...others.map((tab) => `${tab.id} ${originOf(tab.url) ?? "about:blank"} [leased to ${quote(tab.task.agent)}]`),
+      ...(own.length > 0 ? own.map(ownLine) : ["you have no tabs; browser_navigate opens one"]),
+      ...others.map(otherLine),
     ];
   }
 
-  /** Tells a new task of the tabs that its agent had under the last daemon. */
-  inherit(task: Task): void {
-    const own = this.#untold.filter(({ agent, project }) => agent === task.agent && project === task.project);
-    this.#untold = this.#untold.filter((tab) => !own.includes(tab));
-    for (const tab of own) {
-      this.#losses.add(task, tab, tab.stopped ? "daemon-stopped" : "daemon-died");
-      this.#leases.select(task, tab.profile, tab.id);
-    }
-    if (own.length > 0) this.moved();
-  }
-
-  /** Records what is open for the next daemon, which the browsers' closing must not then erase. */
-  shutDown(): void {
-    this.#save(true);
-    this.#stopping = true;
-  }
-
-  issueRef(tab: Tab): number {
-    const ref = this.parts.counters.next("ref");
-    this.#refs.add(ref, tab.id);
-    return ref;
-  }
-
-  adoptPopup(opener: Tab): Tab | undefined {
-    const { task, profile } = opener;
-    if (task.life.aborted || this.#leases.tabsOf(task).length >= this.parts.config.lastGood.browser.tabs.max_total)
-      return undefined;
-    return Object.assign(this.open(task, profile), { opener: opener.id });
-  }
-
-  moved(): void {
-    if (!this.#stopping) this.#save(false);
-  }
-
-  lost(tab: Tab, how: PageEnd): void {
-    this.#remove(tab);
-    // A popup that became a download closes before anyone has heard of it.
-    if (how === "closed" && tab.opener && tab.page?.navigation.commits === 0) return;
-    this.#losses.add(tab.task, tab, how);
-    // A sign-in popup that closes itself hands back to the page that opened it.
-    if (how === "closed" && tab.opener && this.#tabs.has(tab.opener)) this.#leases.moveOn(tab.task, tab.id, tab.opener);
-  }
-
-  #remove(tab: Tab): void {
-    this.#tabs.delete(tab.id);
-    this.#leases.release(tab.id);
-    this.moved();
-  }
-
-  #save(stopped: boolean): void {
-    const tabs = this.all().map(({ id, task, profile, url }) => ({
-      id,
-      profile,
-      stopped,
-      agent: task.agent,
-      project: task.project,
-      url: task.redactor.apply(withoutPrivateParts(url)),
-    }));
-    const state = { tabs: [...this.#untold, ...tabs] };
-    if (JSON.stringify(state) === this.#saved) return;
-    this.#saved = JSON.stringify(state);
-    this.file.write(state);
-  }
-
   #byIndex(task: Task, index: number): string {
-    const own = this.#leases.tabsOf(task);
-    const id = own[index];
+    const own = this.of(task);
+    const id = own[index]?.id;
     if (!id)
       throw new Failure(
         "not_found",
@@ -226,8 +161,10 @@ export class TabRegister {
   }
 
   #refuseIfAnothers(task: Task, id: string): void {
-    const holder = this.#leases.holderOf(id);
-    if (!holder || holder === task) return;
+    const tab = this.#tabs.get(id);
+    // One whose lease lapsed is told so, whoever has the tab now.
+    if (!tab || tab.free || tab.task === task || task.losses.of(id)) return;
+    const holder = tab.task;
     const who = holder.project === task.project ? `the agent ${quote(holder.agent)}` : "an agent of another project";
     // A subagent that forgets its name calls as its parent.
     const subagent = holder.project === task.project && holder.agent.startsWith(`${task.agent}/`);
@@ -237,4 +174,10 @@ export class TabRegister {
       `${id} is leased to ${who}. Nothing was done. Open a tab of your own with browser_tabs new.${hint}`,
     );
   }
+}
+
+/** A released tab can be had as it is by the agent that left it, and a protected one by any, once that task is over. */
+export function mayTakeUp(task: Task, { free, task: last, seat }: Tab): boolean {
+  if (!free || last.project !== task.project) return false;
+  return last.agent === task.agent || (last.life.aborted && Boolean(seat?.guards.size));
 }

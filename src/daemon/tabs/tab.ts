@@ -1,34 +1,49 @@
 import { Deadline, ignore } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import { clip, quote } from "../../core/text.js";
+import { type Condition, conditionOf } from "../../page/condition.js";
 import type { Page, PageEnd } from "../../page/page.js";
+import { hostOf } from "../../policy/urls.js";
+import type { Guard, Seat } from "../../tabs/board.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
 import type { Task } from "../tasks.js";
 import { Lane } from "./lane.js";
 import { TabHost } from "./page-host.js";
 
-/** A leased tab. It exists from the moment it is granted; its page opens with its first call. */
+/** A tab from one grant to its closing or reuse. Its page opens with its first call. */
 export class Tab {
   readonly lane = new Lane();
+  readonly host: TabHost;
   /** How many navigations wait for their turn. */
   waitingDepartures = 0;
-  /** Aborted when its holder closes it, which ends its calls. */
-  readonly lease = new Deadline();
-  readonly host: TabHost;
+  /** Aborted when its holder gives it up, which ends its calls. */
+  lease = new Deadline();
   page: Page | undefined;
+  /** The page of its last holder, which its first call clears and takes over. */
+  pooledPage: Page | undefined;
+  /** The calls that use it or wait for it. */
+  readonly calls = new Set<Call>();
   /** The call that has its turn. */
   call: Call | undefined;
+  /** Its place under the limit. A popup has none while it waits for one. */
+  seat: Seat | undefined;
   /** Pending while it is a popup for which there is no room yet. */
   slot: Promise<void> | undefined;
   /** The tab whose page opened this one. */
   opener: string | undefined;
+  /** As last observed. */
+  condition: Condition | undefined;
+  lastResult: string | undefined;
+  /** The address that was asked for, and the page that it led to. */
+  arrival: { asked: string; url: string } | undefined;
   #opening: Promise<Page> | undefined;
   #closed = false;
 
   constructor(
     readonly id: string,
-    readonly task: Task,
+    /** Its holder, or its last one. */
+    public task: Task,
     readonly profile: string,
     readonly parts: Parts,
   ) {
@@ -39,10 +54,59 @@ export class Tab {
     return this.page?.url ?? "about:blank";
   }
 
+  get free(): boolean {
+    return this.seat !== undefined && this.seat.holder === undefined;
+  }
+
+  get closed(): boolean {
+    return this.#closed;
+  }
+
   /** The first line of a result. */
   get heading(): string {
     const { redactor } = this.task;
     return `${this.id} ${clip(redactor.apply(this.url), 500)} ${quote(clip(redactor.apply(this.page?.title ?? ""), 150))}`;
+  }
+
+  has(guard: Guard): boolean {
+    return this.seat?.guards.has(guard) ?? false;
+  }
+
+  guard(guard: Guard, holds: boolean): void {
+    if (holds) this.seat?.guards.add(guard);
+    else this.seat?.guards.delete(guard);
+  }
+
+  /** Looks at the page for what protects it. */
+  async examine(): Promise<void> {
+    if (!this.page || this.has("takeover")) return;
+    this.condition = await conditionOf(this.page);
+    this.guard("unsaved", this.condition.unsaved);
+    this.guard("auth", this.condition.signingIn);
+    this.guard("download", this.condition.downloading);
+  }
+
+  enter(call: Call): void {
+    call.tab = this;
+    this.calls.add(call);
+    this.touch();
+  }
+
+  leave(call: Call): void {
+    this.calls.delete(call);
+    this.touch();
+  }
+
+  touch(): void {
+    if (this.seat)
+      Object.assign(this.seat, { calls: this.calls.size, lastActiveAt: Date.now(), site: hostOf(this.url) });
+  }
+
+  /** Ends its holder's calls, and leaves it ready for another's. */
+  endLease(how: string): void {
+    const next = "Input already sent may have taken effect. See your other tabs with browser_tabs list.";
+    this.lease.abort(new Failure("not_found", `${this.id} was ${how} before this call ended. ${next}`));
+    if (!this.#closed) this.lease = new Deadline();
   }
 
   async open(deadline: Deadline): Promise<Page> {
@@ -52,6 +116,7 @@ export class Tab {
         "not_found",
         `${this.id} closed before this call's turn. Nothing was done. Open a page with browser_navigate.`,
       );
+    if (this.slot) await deadline.race(this.slot);
     this.#opening ??= this.#openPage().finally(() => {
       this.#opening = undefined;
     });
@@ -72,25 +137,35 @@ export class Tab {
     return page;
   }
 
-  async close(): Promise<void> {
+  /** Ends it, and leaves its page to the tab that takes its seat. */
+  retire(): Page | undefined {
     this.#closed = true;
-    const next = "Input already sent may have taken effect. See your other tabs with browser_tabs list.";
-    this.lease.abort(new Failure("not_found", `${this.id} was closed before this call ended. ${next}`));
-    // A browser that is slow to start must not hold up the answer.
-    if (this.page) await this.page.close();
-    else void this.#opening?.catch(ignore).then(() => this.page?.close());
+    return this.page ?? this.pooledPage;
   }
 
-  async #openPage(): Promise<Page> {
-    this.page ??= await (await this.parts.profiles.browser(this.profile)).openPage(this.host);
-    const { page } = this;
-    await page.life.race(page.ready);
-    return page;
+  async close(): Promise<void> {
+    const page = this.retire();
+    this.endLease("closed");
+    // A browser that is slow to start must not hold up the answer.
+    void this.#opening?.catch(ignore).then(() => (this.page === page ? undefined : this.page?.close()));
+    await page?.close();
   }
 
   ended(page: Page, how: PageEnd): void {
     if (page !== this.page || this.#closed) return;
     this.#closed = true;
-    this.parts.tabs.lost(this, how);
+    this.parts.leases.lost(this, how);
+  }
+
+  async #openPage(): Promise<Page> {
+    if (!this.page) {
+      const browser = await this.parts.profiles.browser(this.profile);
+      const pooled = this.pooledPage;
+      this.pooledPage = undefined;
+      this.page = await (pooled ? browser.reusePage(pooled, this.host) : browser.openPage(this.host));
+    }
+    const { page } = this;
+    await page.life.race(page.ready);
+    return page;
   }
 }

@@ -1,0 +1,156 @@
+// The ways in which a lease ends or changes hands. Each leaves a checkpoint first.
+import { Failure } from "../../core/errors.js";
+import { quote } from "../../core/text.js";
+import type { PageEnd } from "../../page/page.js";
+import type { Guard } from "../../tabs/board.js";
+import type { Ending, Notes } from "../../tools/tab-control.js";
+import type { Parts } from "../parts.js";
+import type { Task } from "../tasks.js";
+import { checkpointLines } from "./checkpoints.js";
+import type { Tab } from "./tab.js";
+
+export interface Disposal {
+  closed: string[];
+  /** Released to the pool. */
+  released: string[];
+  /** Released, and protected. */
+  kept: { id: string; protected: Guard[] }[];
+}
+
+/** What an agent's own `browser_close` may throw away. */
+const OWN_TO_DISCARD: readonly Guard[] = ["unsaved", "auth"];
+
+function guardsOf(tab: Tab): Guard[] {
+  return [...(tab.seat?.guards ?? [])];
+}
+
+function isFitForPool({ seat, page }: Tab): boolean {
+  return Boolean(seat && page && !page.dialog && !page.unresponsive);
+}
+
+export class Leases {
+  constructor(readonly parts: Parts) {}
+
+  async close(tab: Tab, trigger: string, notes?: Notes): Promise<void> {
+    if (tab.closed) return;
+    if (tab.page) this.parts.checkpoints.save(tab, trigger, notes);
+    this.#moveOn(tab);
+    this.parts.tabs.remove(tab);
+    const closing = tab.close();
+    this.parts.tabs.announce({ type: "close", project: tab.task.project, tab });
+    await closing;
+  }
+
+  /** Gives a tab to the pool, where what protects it still does. One that is of no use there is closed. */
+  async release(tab: Tab, notes?: Notes, discard = false): Promise<Disposal> {
+    return this.#dispose([tab], "release", notes, discard);
+  }
+
+  /** Takes a lease back from its holder, who is told with its next call. */
+  takeBack(tab: Tab, cause: "lapsed" | "suspended"): void {
+    this.#free(tab, cause === "lapsed" ? "lapse" : "suspend");
+    tab.task.losses.add(tab, cause);
+  }
+
+  takeUp(tab: Tab, task: Task): void {
+    this.#give(tab, task);
+    this.parts.tabs.announce({ type: "handoff", project: task.project, tab });
+  }
+
+  handOff(tab: Tab, to: Task, notes: Notes): void {
+    const from = tab.task;
+    if (!tab.seat)
+      throw new Failure("not_actionable", `${tab.id} still waits for room. Nothing was done. Release a tab first.`);
+    const checkpoint = this.parts.checkpoints.save(tab, "handoff", notes, true);
+    this.#moveOn(tab);
+    tab.endLease("handed off");
+    this.#give(tab, to);
+    to.checkpoints.set(tab.id, checkpoint);
+    for (const profile of new Set([tab.profile, ...[...to.callers].map((caller) => caller.profile)]))
+      if (!to.current.of(profile)) to.current.select(profile, tab.id);
+    to.tell(`note: ${quote(from.agent)} has handed you ${tab.id}; pass tab: "${tab.id}" to work in it`);
+    for (const line of checkpointLines(checkpoint)) to.tell(line);
+    this.parts.tabs.announce({ type: "handoff", project: to.project, tab });
+  }
+
+  async endTask(task: Task, { discard = false, outcome }: Ending): Promise<Disposal> {
+    const { tabs, checkpoints } = this.parts;
+    const disposal = await this.#dispose(tabs.of(task), "task end", { outcome }, discard);
+    if (outcome) checkpoints.conclude(task, outcome);
+    if (task.batch) tabs.announce({ type: "batch end", project: task.project });
+    return disposal;
+  }
+
+  /** For a project that is paused or ended: releases every lease, and closes what nothing protects. */
+  async suspend(project: string): Promise<Disposal> {
+    const { tabs, reconciler } = this.parts;
+    const known = await reconciler.reconcile();
+    if (known) await Promise.all(tabs.all(project).map((tab) => tab.examine()));
+    const all = tabs.all(project);
+    for (const tab of all) if (tab.seat && !tab.free) this.takeBack(tab, "suspended");
+    const disposable = known ? all.filter((tab) => guardsOf(tab).length === 0) : [];
+    await Promise.all(disposable.map((tab) => this.close(tab, "close")));
+    return this.#disposalOf(all);
+  }
+
+  lost(tab: Tab, how: PageEnd): void {
+    const { tabs, checkpoints } = this.parts;
+    const { task, opener } = tab;
+    const wasHeld = !tab.free;
+    tabs.remove(tab);
+    // A popup that became a download closes before anyone has heard of it.
+    const unseen = how === "closed" && opener && tab.page?.navigation.commits === 0;
+    if (!unseen) checkpoints.save(tab, how === "closed" ? "close" : "recovery");
+    if (!unseen && wasHeld) task.losses.add(tab, how);
+    // A sign-in popup that closes itself hands back to the page that opened it.
+    if (how === "closed" && tabs.of(task).some(({ id }) => id === opener)) task.current.moveOn(tab.id, opener);
+    tabs.announce({ type: how === "closed" ? "close" : "lost", project: task.project, tab });
+  }
+
+  async #dispose(own: Tab[], trigger: string, notes: Notes | undefined, discard: boolean): Promise<Disposal> {
+    const holders = new Map(own.map((tab) => [tab, tab.task]));
+    await Promise.all(own.map((tab) => isFitForPool(tab) && tab.examine()));
+    const closing = own.map((tab) => {
+      if (tab.closed || tab.free || tab.task !== holders.get(tab)) return undefined;
+      const guards = guardsOf(tab);
+      const closes =
+        guards.length === 0 ? !isFitForPool(tab) : discard && guards.every((guard) => OWN_TO_DISCARD.includes(guard));
+      if (closes) return this.close(tab, "close", notes);
+      this.#moveOn(tab);
+      return this.#free(tab, trigger, notes);
+    });
+    const disposal = this.#disposalOf(own);
+    await Promise.all(closing);
+    return disposal;
+  }
+
+  #disposalOf(tabs: readonly Tab[]): Disposal {
+    const open = tabs.filter(({ closed }) => !closed).map((tab) => ({ id: tab.id, protected: guardsOf(tab) }));
+    return {
+      closed: tabs.filter(({ closed }) => closed).map(({ id }) => id),
+      released: open.filter((tab) => tab.protected.length === 0).map(({ id }) => id),
+      kept: open.filter((tab) => tab.protected.length > 0),
+    };
+  }
+
+  #free(tab: Tab, trigger: string, notes?: Notes): void {
+    const { tabs, checkpoints } = this.parts;
+    checkpoints.save(tab, trigger, notes);
+    tab.endLease("released");
+    if (tab.seat) tabs.board.pass(tab.seat, undefined, Date.now());
+    tabs.announce({ type: "release", project: tab.task.project, tab });
+  }
+
+  #give(tab: Tab, to: Task): void {
+    to.redactor.inherit(tab.task.redactor);
+    tab.task = to;
+    if (tab.seat) this.parts.tabs.board.pass(tab.seat, to.id, Date.now());
+    this.parts.tabs.add(tab);
+  }
+
+  #moveOn(tab: Tab): void {
+    if (tab.free) return;
+    const others = this.parts.tabs.of(tab.task).filter((other) => other !== tab);
+    tab.task.current.moveOn(tab.id, (others.find(({ id }) => id === tab.opener) ?? others.at(-1))?.id);
+  }
+}

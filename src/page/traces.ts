@@ -1,0 +1,19 @@
+import type { Protocol } from "../cdp/connection.js";
+
+/** Where a tab may have left state behind that is its own, and not the profile's. */
+export class Traces {
+  /** Of its top documents, the newest last. */
+  readonly origins = new Set<string>();
+  /** It has had a frame of another origin, an opener or a popup. */
+  entangled = false;
+
+  note({ parentId, securityOrigin }: Protocol.Page.Frame): void {
+    if (!securityOrigin.startsWith("http")) return;
+    if (parentId) {
+      this.entangled ||= securityOrigin !== [...this.origins].at(-1);
+    } else {
+      this.origins.delete(securityOrigin);
+      this.origins.add(securityOrigin);
+    }
+  }
+}
