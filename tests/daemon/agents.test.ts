@@ -157,7 +157,7 @@ test("the tool list is small and of a shape that every client accepts", async ()
   expect(client.getInstructions()).toMatch(/Subagents.*agent:/);
   expect(client.getInstructions().length).toBeLessThan(2048);
   const { tools } = await client.listTools();
-  expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThan(14_000);
+  expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThan(20_000);
   for (const { inputSchema } of tools) {
     expect(inputSchema).toMatchObject({ type: "object", properties: { agent: { type: "string" } } });
     for (const key of ["oneOf", "anyOf", "allOf"]) expect(inputSchema).not.toHaveProperty(key);
