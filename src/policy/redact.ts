@@ -66,12 +66,6 @@ export class Redactor {
     return merged(this.#all.flatMap((values) => values.spans(text)));
   }
 
-  /** Takes on what another task knew, with a tab that it hands over. */
-  inherit(other: Redactor): void {
-    for (const password of other.#passwords.seen.keys()) this.add(password, false);
-    for (const password of other.#passwords.typed.keys()) this.add(password, true);
-  }
-
   apply(line: string): string {
     // Our own words are left alone, or a page could blank them by putting them in a password field.
     const ours = this.edition > 0 ? (OUR_WORDS.exec(line)?.[0] ?? "") : "";

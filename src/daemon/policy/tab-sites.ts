@@ -104,7 +104,7 @@ export class TabSites implements SiteGuard {
       return true;
     } catch (error) {
       if (!held?.aborted && error instanceof Failure) teller.#refuse(error, isNewPopup);
-      if (isNewPopup && !this.#turn) this.parts.tabs.close(this.tab.task, this.tab.id).catch(ignore);
+      if (isNewPopup && !this.#turn) this.parts.leases.close(this.tab, "close").catch(ignore);
       return false;
     }
   }
