@@ -72,7 +72,7 @@ export class Senders {
 
   #awaiting(url: string): Sender | undefined {
     for (const page of this.#pages) {
-      const navigating = page.frames.all().find(({ destination }) => isSameDocument(destination, url));
+      const navigating = page.frames.all().find(({ destination }) => isSameDocument(destination?.url, url));
       if (navigating) return { page, navigating };
     }
     return undefined;

@@ -4,22 +4,25 @@ import type { CommandOutcome } from "../wire/messages.js";
 import type { CommandSession } from "./send-command.js";
 import type { Terminal } from "./terminal.js";
 
+const WITH_ACTIONS = "with actions";
+
 interface Card {
   id: string;
+  kind: string;
   scopes: string[];
 }
 
 /** The scope that the owner chose, or what else they want done with the card. */
-async function choose(terminal: Terminal, { id, scopes }: Card, preferred: string | undefined): Promise<string> {
+async function choose(terminal: Terminal, { id, kind, scopes }: Card, preferred: string | undefined): Promise<string> {
   const plain = scopes.find((scope) => scope === preferred) ?? scopes[0] ?? "once";
-  const others = scopes.filter((scope) => scope !== plain);
+  const others = [...scopes.filter((scope) => scope !== plain), ...(kind === "sensitive" ? [WITH_ACTIONS] : [])];
   const offer = [
     `[y]es (${plain})`,
     ...[...others, "no", "skip", "quit"].map((word) => `[${word[0]}]${word.slice(1)}`),
   ];
   for (;;) {
     const typed = ((await terminal.ask(`Approve ${id}? ${offer.join(", ")}: `)) ?? "quit").trim().toLowerCase();
-    const word = ["skip", "yes", "no", "quit", ...scopes].find((one) => one.startsWith(typed));
+    const word = ["skip", "yes", "no", "quit", plain, ...others].find((one) => one.startsWith(typed));
     if (word) return word === "yes" ? plain : word;
   }
 }
@@ -46,7 +49,7 @@ export async function stepThrough(session: CommandSession, scope: string | undef
       const { id } = card;
       const outcome = await (choice === "no"
         ? session.send("deny", { id })
-        : session.send("approve", { id, scope: choice }));
+        : session.send("approve", choice === WITH_ACTIONS ? { id, withActions: true } : { id, scope: choice }));
       answered.push(outcome.json);
       terminal.show(outcome.lines);
     } catch (error) {

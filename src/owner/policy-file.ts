@@ -6,7 +6,7 @@ import { parsePattern } from "../policy/patterns.js";
 import { CONFIRMABLE, MODES, type Settings, VERDICTS } from "../policy/settings.js";
 import { readYaml } from "../store/yaml-file.js";
 
-/** A file that was emptied this lately may be in the middle of being saved. */
+/** A file that is suddenly empty or gone may be in the middle of being saved, and gets this long. */
 const SAVING_MS = 50;
 
 function word<const T extends readonly [string, ...string[]]>(words: T): z.ZodType<T[number]> {
@@ -106,7 +106,7 @@ export class PolicyFile {
     try {
       const stats = statSync(this.path, { throwIfNoEntry: false });
       const stamp = stats ? `${stats.ino} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.size}` : "missing";
-      return { stamp, isEmpty: stats?.size === 0 };
+      return { stamp, isEmpty: !stats?.size };
     } catch (error) {
       return { stamp: messageOf(error), isEmpty: false };
     }

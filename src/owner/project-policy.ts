@@ -1,5 +1,5 @@
 // A project's policy files. Agents can write them, so every version seen since the owner's last `trust` stays in force.
-import { mkdirSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import { Failure, messageOf } from "../core/errors.js";
@@ -30,6 +30,7 @@ export class ProjectPolicy {
   readonly files: Record<Name, PolicyFile>;
   readonly #names: Name[];
   readonly #store: VersionedFile<Memory>;
+  readonly #mark: VersionedFile<{ project: string }>;
   #memory: Memory;
   /** Why what was seen before cannot be recalled. */
   #amnesia: string | undefined;
@@ -43,7 +44,8 @@ export class ProjectPolicy {
       own: new PolicyFile(join(project, ".tabwarden", "policy.yaml")),
       aiwg: new PolicyFile(join(project, ".aiwg", "browser-allowlist.yaml"), true),
     };
-    this.#store = new VersionedFile<Memory>(home.trustRecord(project), 1, schema);
+    this.#store = new VersionedFile<Memory>(home.trustRecord(project, "policy"), 1, schema);
+    this.#mark = new VersionedFile(home.trustRecord(project, "folder"), 1, z.object({ project: z.string() }));
     this.#memory = { project, own: { trusted: null, seen: [] }, aiwg: { trusted: null, seen: [] } };
     // Where the project is the user's home folder, its .tabwarden/ may be the home itself.
     this.#names = NAMES.filter((name) => this.files[name].path !== join(realPathOrSelf(home.path), "policy.yaml"));
@@ -106,7 +108,10 @@ export class ProjectPolicy {
     const [problem] = NAMES.flatMap((name) => this.files[name].problem ?? []);
     if (problem) throw new Failure("bad_input", `${problem} Nothing was trusted. Mend the file, then try again.`);
     const accept = (name: Name): History => ({ trusted: this.#current(name), seen: [] });
-    this.#save({ project: this.#memory.project, own: accept("own"), aiwg: accept("aiwg") });
+    const { project } = this.#memory;
+    this.#save({ project, own: accept("own"), aiwg: accept("aiwg") });
+    this.#mark.write({ project });
+    if (NAMES.every((name) => this.#current(name) === null)) rmSync(this.#store.path);
     this.#amnesia = undefined;
   }
 
@@ -120,7 +125,7 @@ export class ProjectPolicy {
   }
 
   #save(memory: Memory): void {
-    mkdirSync(dirname(this.#store.path), { recursive: true });
+    mkdirSync(dirname(this.#store.path), { recursive: true, mode: 0o700 });
     this.#store.write(memory);
     this.#memory = memory;
   }

@@ -9,7 +9,7 @@ export interface Frame {
   /** Its committed address, or the one that it failed to load. */
   url: string;
   /** The address that it has begun to load. */
-  destination: string | undefined;
+  destination: { url: string; loaderId: string } | undefined;
   document: PageDocument | undefined;
   /** The page's own world, in which `browser_evaluate` runs. */
   mainWorld: Protocol.Runtime.ExecutionContextDescription | undefined;
@@ -66,12 +66,16 @@ export class Frames {
     session.on("Page.frameAttached", ({ frameId, parentFrameId }) => this.#ensure(frameId, parentFrameId));
     session.on("Page.frameNavigated", ({ frame }) => this.#dropChildren(this.#commit(frame)));
     // These two come from the browser's own process, and so ahead of the request at the gate.
-    session.on("Page.frameStartedNavigating", ({ frameId, url, navigationType }) => {
-      if (!/samedocument/i.test(navigationType)) this.#ensure(frameId).destination = url;
+    session.on("Page.frameStartedNavigating", ({ frameId, url, loaderId, navigationType }) => {
+      if (!/samedocument/i.test(navigationType)) this.#ensure(frameId).destination = { url, loaderId };
     });
-    session.on("Network.requestWillBeSent", ({ frameId = "", type, request }) => {
+    session.on("Network.requestWillBeSent", ({ frameId = "", type, request, loaderId }) => {
       const frame = type === "Document" && this.get(frameId);
-      if (frame) frame.destination = request.url;
+      if (frame) frame.destination = { url: request.url, loaderId };
+    });
+    session.on("Network.loadingFailed", ({ requestId, type }) => {
+      if (type !== "Document") return;
+      for (const frame of this.all()) if (frame.destination?.loaderId === requestId) frame.destination = undefined;
     });
     session.on("Page.navigatedWithinDocument", ({ frameId, url }) => {
       const frame = this.get(frameId);

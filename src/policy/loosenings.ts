@@ -1,6 +1,7 @@
 // What the owner is shown before they trust a project's files.
 import { quote } from "../core/text.js";
-import { addressOf, isOnPrivateNetwork } from "./address.js";
+import { isOnPrivateNetwork } from "./address.js";
+import { type Pattern, parsePattern } from "./patterns.js";
 import { DEFAULT_CONFIRM, DEFAULT_DEV_HOSTS } from "./rules.js";
 import { GUARDED_TOOLS, modeOf, type Settings, stricter } from "./settings.js";
 
@@ -9,9 +10,17 @@ function missing(from: readonly string[] = [], among: readonly string[] = []): s
 }
 
 /** In block-list mode an entry matters only if it can name a private address. */
-function mayBePrivate(pattern: string): boolean {
-  const host = addressOf(`http://${pattern.replace(/^.*:\/\//, "").replace(/:[\d*]+(\/|$)/, "$1")}`)?.host;
-  return host === undefined || /\*$|\*[^.]|\.\d+$/.test(host) || isOnPrivateNetwork(host);
+function mayBePrivate(entry: string): boolean {
+  const { host } = parsePattern(entry);
+  return isOnPrivateNetwork(host) || /\/\d+$|\*[^.]*$|^[\d.*]*\*[\d.*]*$|\*[^.]*\.arpa$/.test(host);
+}
+
+/** Whether a list has a bare host pattern that takes in every host of an entry. */
+function isImplied(entry: string, list: readonly string[] = []): boolean {
+  const { host } = parsePattern(entry);
+  const isWider = (other: Pattern): boolean =>
+    other.text === other.host && other.covers({ scheme: "https", host, port: "443", paths: ["/", "/"], query: "" });
+  return list.includes(entry) || (!mayBePrivate(entry) && list.map(parsePattern).some(isWider));
 }
 
 function loosened(before: Settings, after: Settings): string[] {
@@ -24,7 +33,7 @@ function loosened(before: Settings, after: Settings): string[] {
     ...say(
       "allow",
       "adds",
-      missing(after.allow, before.allow).filter((one) => wasListed || mayBePrivate(one)),
+      (after.allow ?? []).filter((one) => (wasListed || mayBePrivate(one)) && !isImplied(one, before.allow)),
     ),
     ...say("deny", "drops", missing(before.deny, after.deny)),
     ...say("sensitive_patterns", "drops", missing(before.sensitive_patterns, after.sensitive_patterns)),

@@ -7,9 +7,9 @@ import type { PublicTool } from "./settings.js";
 const MAX_TEXT = 200_000;
 const MAX_DECODINGS = 3;
 const ADDRESS_START = /\b(?:https?|file):\/+/gi;
-/** An address without a scheme is recognised only where it is plainly on a local network. */
+/** An address without a scheme is recognised only by a number, or by a local name. */
 const BARE_LOCAL =
-  /(?:^|[\s=/])((?:localhost(?=[:/])|(?:10|127|169\.254|172|192\.168)(?:\.\d{1,3}){2,3}|[\w-]{1,63}(?:\.[\w-]{1,63}){0,5}\.(?:internal|local|lan|corp))(?::\d+)?)(?=[/\s&?]|$)/gi;
+  /(?:^|[\s=/])((?:localhost(?=[:/])|\d{1,3}(?:\.\d{1,3}){3}|[\w-]{1,63}(?:\.[\w-]{1,63}){0,5}\.(?:internal|local|lan|corp))(?::\d+)?)(?=[/\s&?]|$)/gi;
 
 /** The text as it is, and after each round of percent-decoding. */
 function readingsOf(text: string): string[] {

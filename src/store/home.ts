@@ -38,9 +38,9 @@ export class Home {
     return join(this.folder("profiles"), name);
   }
 
-  /** Where a project's policy files are remembered, as seen and as trusted. */
-  trustRecord(project: string): string {
-    return join(this.path, "trust", `${digestOf(project)}.json`);
+  /** `policy` remembers a project's policy files, as seen and as trusted; `folder` exists once the owner has trusted it. */
+  trustRecord(project: string, what: "policy" | "folder"): string {
+    return join(this.path, "trust", `${digestOf(project)}.${what}.json`);
   }
 
   /** The same for every client, whatever its `TMPDIR` and however it spells the home. */

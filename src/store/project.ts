@@ -24,6 +24,8 @@ function nearestProject(start: string, home: Home): string {
     const own = join(folder, ".tabwarden");
     const marked = existsSync(own) && !homes.includes(realPathOrSelf(own));
     if (marked || existsSync(join(folder, ".aiwg")) || existsSync(join(folder, ".git"))) return folder;
+    // Or deleting a policy's folder would end the project, and its rules with it.
+    if (existsSync(home.trustRecord(folder, "policy"))) return folder;
     if (folder === dirname(folder)) return start;
   }
 }
@@ -45,5 +47,9 @@ export function findProject(workingDirectory: string, named: string | undefined,
   const project = { root, base: isWithin(root, cwd) ? cwd : root };
   if (isTooWide(root)) return { ...project, noFiles: `the project is ${root}, which holds all of the user's files` };
   const near = isWithin(root, cwd) || (!isTooWide(around) && isWithin(around, root));
-  return near ? project : { ...project, noFiles: `--project ${root} is away from the working directory` };
+  if (near || existsSync(home.trustRecord(root, "folder"))) return project;
+  return {
+    ...project,
+    noFiles: `--project ${root} is away from the working directory, and the owner has not run tabwarden trust there`,
+  };
 }

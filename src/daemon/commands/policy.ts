@@ -15,10 +15,11 @@ function remarks({ problems, warnings, untrusted }: PolicyReport): string[] {
 }
 
 function accepted(project: string, { untrusted }: PolicyReport): string[] {
-  const heading = `the policy files of ${tail(project)}`;
-  return untrusted.length > 0
-    ? [`${heading} loosen:`, ...untrusted.map((change) => `  ${change}`)]
-    : [`${heading} loosen nothing`];
+  return [
+    `trusting ${tail(project)} lets agents that name it with --project use its files`,
+    ...(untrusted.length > 0 ? ["and accepts what its policy files loosen:"] : ["its policy files loosen nothing"]),
+    ...untrusted.map((change) => `  ${change}`),
+  ];
 }
 
 export const policyCommands: Command[] = [
@@ -66,7 +67,7 @@ export const policyCommands: Command[] = [
       if (shown.join("\n") !== accepted(project, report).join("\n"))
         throw new Failure("denied", "the files have changed since they were shown. Nothing was trusted. Run it again.");
       policies.trust(project);
-      return { json: { project, accepted: report.untrusted }, lines: [...shown, "they are trusted as they now stand"] };
+      return { json: { project, accepted: report.untrusted }, lines: [...shown, "trusted, as the files now stand"] };
     },
   }),
 ];
