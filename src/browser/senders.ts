@@ -29,6 +29,8 @@ export class Senders {
   constructor(readonly browser: Session) {}
 
   add(page: Page): void {
+    // A pooled tab gets a new page under its old id.
+    for (const old of this.#pages) if (old.targetId === page.targetId) this.#pages.delete(old);
     this.#pages.add(page);
     page.life.onAbort(() => setTimeout(() => this.#pages.delete(page), AFTERLIFE_MS).unref());
   }
