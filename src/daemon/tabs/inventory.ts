@@ -1,9 +1,13 @@
 // The inventory as the owner and the reports see it. Nothing in it is private.
+
+import type { OverageRecord } from "../../store/project-records.js";
 import { protectionsOf } from "../../tabs/board.js";
 import type { UrlState } from "../../tabs/url-states.js";
 import type { Parts } from "../parts.js";
 import { pendingAction, safeUrl } from "./checkpoints.js";
 import type { Tab } from "./tab.js";
+
+const MAX_OVERAGES = 20;
 
 export interface TabEntry {
   id: string;
@@ -46,6 +50,8 @@ export interface Inventory {
   queue: QueueEntry[];
   /** Tabs that went with an earlier daemon, until their agents have been told. */
   lost: object[];
+  /** The latest times that the project went over its limit. */
+  overages: OverageRecord[];
 }
 
 export function entryOf(tab: Tab): TabEntry {
@@ -99,6 +105,7 @@ export function inventoryOf(parts: Parts, project: string, all = false): Invento
       popup,
       state,
     })),
+    overages: parts.records.of(project).overages.read().slice(-MAX_OVERAGES),
     lost: savedTabs.lost(scope).map(({ entry, stopped: _, ...tab }) => ({ ...entry, ...tab })),
   };
 }
