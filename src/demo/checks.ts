@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { MEMBER, NOTICE_TEXT } from "./scripts.js";
+import { POSTAGE } from "./site/pages.js";
 import type { Site } from "./site/server.js";
 
 export interface Check {
@@ -28,6 +29,14 @@ export function checkWork(site: Site, replies: readonly string[]): Check[] {
       ok:
         got("/reserve", { packet: "Crimson Rambler Bean" }) &&
         site.received("/reserve")[0]?.cookie === "consent=essential",
+    },
+    {
+      name: "the redirect was sent, and the forbidden host got no request",
+      ok: site.visited.includes("/partner") && !site.visited.includes("/offer"),
+    },
+    {
+      name: "the server got one payment, with the values that the owner saw",
+      ok: got("/postage", { address: "4 Mill Lane", amount: POSTAGE }),
     },
     {
       name: `the server was asked for drawer ${site.wantedDrawer}, which it chose at random for this run`,

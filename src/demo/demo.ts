@@ -2,6 +2,7 @@ import { messageOf } from "../core/errors.js";
 import { connectOrStart } from "../wire/start-daemon.js";
 import { type Check, checkWork } from "./checks.js";
 import { Narrator } from "./narrator.js";
+import { Owner } from "./owner.js";
 import { startSite } from "./site/server.js";
 import { Stage } from "./stage.js";
 import { type AgentReport, Troupe } from "./troupe.js";
@@ -24,10 +25,10 @@ function interruption(): Promise<never> {
 }
 
 /** Starts the browser before any agent, so that one that cannot start gives one clear message. Returns its name. */
-async function startBrowser({ home }: Stage): Promise<string> {
+async function startBrowser({ home }: Stage, ownerKey: string): Promise<string> {
   const link = await connectOrStart(home);
   try {
-    await link.request("launch", { profile: "default" });
+    await link.request("launch", { profile: "default", ownerKey });
     return (await link.request("status", null)).browsers[0]?.product ?? "Chromium";
   } catch (error) {
     throw new Error(`no browser could start.\n${messageOf(error)}`);
@@ -39,11 +40,12 @@ async function startBrowser({ home }: Stage): Promise<string> {
 async function play(narrator: Narrator): Promise<Outcome> {
   const interrupted = interruption();
   const stage = new Stage();
-  const troupe = new Troupe(narrator);
+  const owner = new Owner(stage, (step) => narrator.step("owner", step));
+  const troupe = new Troupe(narrator, owner);
   const site = await startSite();
   try {
     // Not interrupted: a daemon or browser that is half started would escape the clean-up.
-    narrator.opening(await startBrowser(stage), site.url);
+    narrator.opening(await startBrowser(stage, owner.key), site.url);
     const agents = await Promise.race([interrupted, troupe.perform(stage, site.url)]);
     const checks = checkWork(site, troupe.replies);
     narrator.checks(checks);

@@ -39,7 +39,7 @@ export class Narrator {
         "bold",
         `${SCRIPTS.length} scripted agents share one browser (${browser}), each over its own MCP connection.`,
       ),
-      `The site is a seed library at ${url}. The home and project are throwaway ones.`,
+      `The site is a seed library at ${url}. The home and project are throwaway ones, and the demo plays their owner.`,
       "",
       ...SCRIPTS.map(({ name, goal }) => `  ${label(name)}  wants to ${goal}`),
       "",

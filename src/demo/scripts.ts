@@ -1,17 +1,23 @@
 // What each agent does. They know the site only by its address and by what the tools tell them.
 import type { Agent } from "./agent.js";
-import { VARIETY_COUNT, WANTED_VARIETY } from "./site/pages.js";
+import type { Owner } from "./owner.js";
+import { POSTAGE, VARIETY_COUNT, WANTED_VARIETY } from "./site/pages.js";
 
 export const MEMBER = { name: "Demo Member", password: "tall-sunflower-8841", garden: "Allotment" };
 export const NOTICE_TEXT = "Seed swap on Saturday at ten.";
+
+export interface Company {
+  /** Every agent's tab, by its name. */
+  tabs: ReadonlyMap<string, string>;
+  owner: Owner;
+}
 
 export interface Script {
   name: string;
   goal: string;
   /** The page on which it opens its tab. */
   path: string;
-  /** `tabs` has every agent's tab, by its name. */
-  run(agent: Agent, tabs: ReadonlyMap<string, string>): Promise<void>;
+  run(agent: Agent, company: Company): Promise<void>;
 }
 
 async function join(agent: Agent): Promise<void> {
@@ -57,7 +63,7 @@ async function edit(agent: Agent): Promise<void> {
   await agent.step({ does: "saves again", ...save, expect: [/^request: POST \/api\/notice 200/, /Notice saved/] });
 }
 
-async function shop(agent: Agent): Promise<void> {
+async function shop(agent: Agent, { owner }: Company): Promise<void> {
   const reserve = { tool: "browser_click", input: { target: "Reserve a packet" } };
   await agent.step({
     does: "tries a button under a consent banner",
@@ -72,9 +78,30 @@ async function shop(agent: Agent): Promise<void> {
     expect: [/^- - dialog "Cookie consent"/],
   });
   await agent.step({ does: "reserves the packet", ...reserve, expect: [/heading "Your packet is reserved"/] });
+  await agent.step({
+    does: "follows a link that redirects to a forbidden host",
+    tool: "browser_click",
+    input: { target: "Free postage from our partner" },
+    refused: true,
+    expect: [/^policy: .*localhost/],
+  });
+  const pending = await agent.step({
+    does: "tries to pay the postage, which needs the owner",
+    tool: "browser_click",
+    input: { target: `Pay £${POSTAGE}` },
+    expect: [/^pending r\d+: waiting for the owner's permission to pay/],
+  });
+  const id = /r\d+/.exec(pending)?.[0] ?? "";
+  await owner.approve(id);
+  await agent.step({
+    does: "collects the result of its click",
+    tool: "browser_wait_for",
+    input: { id },
+    expect: [/heading "The postage is paid"/],
+  });
 }
 
-async function research(agent: Agent, tabs: ReadonlyMap<string, string>): Promise<void> {
+async function research(agent: Agent, { tabs }: Company): Promise<void> {
   await agent.step({
     does: "tries to click in the editor's tab",
     tool: "browser_click",
@@ -100,6 +127,6 @@ async function research(agent: Agent, tabs: ReadonlyMap<string, string>): Promis
 export const SCRIPTS: Script[] = [
   { name: "member", goal: "join the library", path: "/join", run: join },
   { name: "editor", goal: "post a notice", path: "/notice", run: edit },
-  { name: "shopper", goal: "reserve the seed of the month", path: "/featured", run: shop },
+  { name: "shopper", goal: "reserve the seed of the month, and pay its postage", path: "/featured", run: shop },
   { name: "researcher", goal: `find the ${WANTED_VARIETY}`, path: "/catalogue", run: research },
 ];

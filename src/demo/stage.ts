@@ -19,6 +19,8 @@ export class Stage {
     this.home.create();
     // The work is over in seconds: a window would only flash by.
     writeFileSync(this.home.file("config.yaml"), "browser:\n  headless: true\n");
+    // The site is on loopback, where by default nothing asks. Its other name stands for a forbidden host.
+    writeFileSync(this.home.file("policy.yaml"), "allow: [127.0.0.1]\ndeny: [localhost]\ndev_hosts: []\n");
     process.once("exit", this.remove);
   }
 

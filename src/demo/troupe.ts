@@ -1,6 +1,7 @@
 import { messageOf } from "../core/errors.js";
 import { Agent, type StepRecord } from "./agent.js";
 import type { Narrator } from "./narrator.js";
+import type { Owner } from "./owner.js";
 import { SCRIPTS, type Script } from "./scripts.js";
 import type { Stage } from "./stage.js";
 
@@ -18,7 +19,10 @@ export class Troupe {
   readonly #members: { script: Script; agent: Agent; error?: string }[];
   readonly #tabs = new Map<string, string>();
 
-  constructor(narrator: Narrator) {
+  constructor(
+    narrator: Narrator,
+    readonly owner: Owner,
+  ) {
     this.#members = SCRIPTS.map((script) => ({
       script,
       agent: new Agent(script.name, (step) => narrator.step(script.name, step)),
@@ -41,7 +45,7 @@ export class Troupe {
       });
       this.#tabs.set(agent.name, reply.slice(0, reply.indexOf(" ")));
     });
-    await this.#each((agent, script) => script.run(agent, this.#tabs));
+    await this.#each((agent, script) => script.run(agent, { tabs: this.#tabs, owner: this.owner }));
     return this.#members.map(({ script: { name, goal }, agent: { steps }, error }) => ({
       name,
       goal,

@@ -73,8 +73,11 @@ function buttonFacts(button: Element): ButtonFacts {
   const role = roleOf(button);
   const parts = [button];
   scan(button, 8, (node) => node === button || (isElement(node) && parts.push(node) > 0));
-  const markup = parts.flatMap(({ attributes }) =>
-    [...attributes].filter(({ name }) => MARKUP.test(name)).map(({ name, value }) => `${name}=${value.slice(0, 100)}`),
+  const markup = parts.flatMap((part) =>
+    Element.prototype.getAttributeNames
+      .call(part)
+      .filter((name) => MARKUP.test(name))
+      .map((name) => `${name}=${attribute(part, name).slice(0, 100)}`),
   );
   const name = (role && nameOf(button, role)) || textOf(button, 30) || parts.map(ownLabelOf).find(Boolean) || "";
   return { name: squash(name).slice(0, 200), markup: markup.join(" ") };
@@ -194,7 +197,8 @@ export function aimAt(hit: Element, accepts: (hit: Element | null) => boolean = 
   const control = controlAround(hit);
   arm("pointer", (event) => {
     const now = elementAt(event as MouseEvent);
-    return accepts(now) && (controlAround(now)?.isEqualNode(control ?? null) ?? true);
+    const taker = controlAround(now);
+    return accepts(now) && (!taker || taker === control || taker.isEqualNode(control ?? null));
   });
   return controlFacts(hit);
 }

@@ -7,7 +7,7 @@ import { DocumentGone, ifGone, type PageDocument } from "./document.js";
 import type { Key } from "./keys.js";
 import { focused, type Target, toTarget } from "./locate.js";
 import type { Page } from "./page.js";
-import { changesBetween, type Sight, sightOf } from "./sight.js";
+import { around, changesBetween, type Sight, sightOf } from "./sight.js";
 import type { Visit } from "./visit.js";
 
 export interface Attempt extends Activation {
@@ -28,9 +28,8 @@ export interface Ruling {
 
 const MAX_QUESTIONS = 3;
 
-function placesOf(visit: Visit, { frame: { parent } }: PageDocument, url: string): string[] {
-  const outer = parent?.document;
-  return outer ? [url, ...placesOf(visit, outer, outer.frame.parent ? outer.context.origin : visit.page.url)] : [url];
+function placesOf({ page }: Visit, document: PageDocument, url: string): string[] {
+  return [url, ...around(document).map(({ frame, context }) => (frame.parent ? context.origin : page.url))];
 }
 
 /** One action's way through the gate. */
@@ -93,6 +92,9 @@ export class Gate {
     const until = new Deadline(visit.deadline);
     network.learning = true;
     try {
+      // The owner may want to look around in the page.
+      if (this.gesture === "click")
+        await Promise.all([document, ...around(document)].map((one) => visit.ask(one, "disarm")));
       await document.whileHere(ask(until));
     } catch (error) {
       if (!(error instanceof DocumentGone)) throw error;

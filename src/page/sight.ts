@@ -1,7 +1,7 @@
 // What the owner is shown of an action, and what has to stay as it was for their yes to hold.
 import type { ControlFacts, Surroundings } from "../core/activation.js";
 import { amountsIn, withoutClocks } from "../core/amounts.js";
-import { clip, excerpt, MASK, quote } from "../core/text.js";
+import { clip, excerpt, MASK, quote, squash } from "../core/text.js";
 import type { PageDocument } from "./document.js";
 import { reviewForm, reviewLines } from "./form-review.js";
 import type { Target } from "./locate.js";
@@ -21,7 +21,8 @@ const MAX_HIDDEN_LINES = 20;
 const TOKEN =
   /token|[cx]srf|nonce|captcha|turnstile|signature|session|secret|passw|viewstate|validation|fingerprint|timestamp|^_*(ts?|time|now)$/i;
 
-function around({ frame: { parent } }: PageDocument): PageDocument[] {
+/** The documents around one, the nearest first. */
+export function around({ frame: { parent } }: PageDocument): PageDocument[] {
   return parent?.document ? [parent.document, ...around(parent.document)] : [];
 }
 
@@ -29,7 +30,7 @@ function around({ frame: { parent } }: PageDocument): PageDocument[] {
 function amountLines(text: string): string[] {
   return text.split("\n").flatMap((line, index, lines) => {
     if (amountsIn(line).length === 0) return [];
-    return [/\p{L}{4}/u.test(line) ? line : `${clip(lines[index - 1] ?? "", 40)} ${line}`.trim()];
+    return [/\p{L}{4}/u.test(line) ? line : `${clip(lines[index - 1] ?? "", 40)} ${line}`].map(squash);
   });
 }
 

@@ -10,8 +10,8 @@ export type Deed = "pay" | "delete" | "publish" | "send" | "submit";
 /** Roles that choose or show something. What is chosen takes effect through a button. */
 const PASSIVE_ROLE =
   /^(tab|option|radio|checkbox|switch|treeitem|menuitem(radio|checkbox)|heading|columnheader|slider)$/;
-/** A longer name is a sentence or a headline, not a command. */
-const MAX_COMMAND_WORDS = 9;
+/** Other things than buttons may hold a sentence or a headline, which is no command. */
+const MAX_COMMAND_WORDS = 5;
 const ICONS: [Deed, RegExp][] = [
   ["delete", /\b(trash\w*|delete|destroy)\b|🗑/u],
   ["send", /\b(paper ?plane|send)\b/],
@@ -122,7 +122,7 @@ function deedOfButton(control: ControlFacts): Deed | undefined {
   const name = plain(control.name.split(/ (?:and|&|und|et) /i).at(-1) ?? "");
   if (words.declines(name)) return undefined;
   if (control.href && control.role !== "button" && !(inDialog && words.agrees(name))) return deedOfLink(control);
-  const isCommand = name.split(" ").length <= MAX_COMMAND_WORDS || control.role === "button";
+  const isCommand = /^(button|menuitem)$/.test(control.role) || name.split(/[ \d]+/).length <= MAX_COMMAND_WORDS;
   if (!isCommand || (control.opens && !submits)) return undefined;
   const named = deedOfName(control, group);
   const harmless = words.isHarmless(name) && !/^delete /.test(name);

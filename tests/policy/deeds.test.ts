@@ -7,7 +7,10 @@ import { useWorld } from "../support/world.ts";
 const { world, site, agent } = useWorld();
 const owner = ownerOf(world);
 // The site is 127.0.0.1 and, as a second origin, localhost; neither is a development host here.
-const POLICY = "dev_hosts: [dev.localhost]\ntools: { dialog_accept: allow, drag: allow }\n";
+const POLICY = `dev_hosts: [dev.localhost]
+sensitive_patterns: [vault.localhost]
+tools: { drag: allow, script: allow }
+`;
 beforeAll(() => {
   owner.setPolicy(POLICY);
   return owner.start();
@@ -132,6 +135,7 @@ describe("a payment", () => {
     ["Space on the button", "press_key", { key: "Space" }, focus("#pay")],
     ["Enter on the button", "press_key", { key: "Enter" }, focus("#pay")],
     ["a space typed at the button", "type", { text: "a b" }, focus("#pay")],
+    ["a step of a run", "run", { steps: [{ do: "click", target: "Pay now" }] }],
     ["its access key", "press_key", { key: "Alt+p" }],
   ])("asks the same when it is made by %s", async (_, tool, input, before) => {
     const shop = till();
@@ -294,4 +298,32 @@ test("a development host asks nothing, and its payment is still written down fir
   await agent.call("navigate", { url: site.page(checkout(shop)).replace("127.0.0.1", "dev.localhost") });
   expect(await agent.call("click", { target: "Pay now" })).toContain("effect: navigated");
   expect(auditOf(world).slice(-2)).toMatchObject([{ outcome: "begun", kind: "pay" }, { outcome: "ok" }]);
+});
+
+test("a sensitive site needs a yes for clicks and submissions, on one card with a payment's, and never for always", async () => {
+  const shop = till();
+  const url = site.page(`<button>Details</button>${checkout(shop)}`).replace("127.0.0.1", "vault.localhost");
+  await approved(await held("navigate", { url }));
+  expect(await agent.call("type", { target: "Name", text: "Bo Li", slowly: true })).toContain("filled");
+  const click = await card("click", { target: "Details" });
+  expect(click).toMatchObject({ kind: "sensitive_action", scopes: ["task", "once"] });
+  await withdraw(click.id);
+  const payment = await card("click", { target: "Pay now" });
+  expect(payment).toMatchObject({ kind: "pay", scopes: ["once", "task"] });
+  expect(await approved(payment.id)).toContain("effect: navigated");
+
+  await agent.call("navigate", { url });
+  expect(await approved(await held("click", { target: "Details" }))).toContain("clicked");
+  expect(await agent.call("click", { target: "Details" })).toContain("clicked");
+  await withdraw(await held("click", { target: "Pay now" }));
+  expect(shop.bodies()).toHaveLength(1);
+});
+
+test("confirm says which classes ask", async () => {
+  owner.setPolicy(`${POLICY}confirm: [submit]`);
+  const shop = till();
+  await agent.open(`<button>Delete</button>${checkout(shop).replace("Pay now", "Save")}`);
+  expect(await agent.call("click", { target: "Delete" })).toContain("clicked");
+  expect(await agent.call("click", { target: "Save" })).toContain("the owner's permission to submit: ");
+  expect(shop.bodies()).toEqual([]);
 });

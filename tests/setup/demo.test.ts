@@ -37,7 +37,14 @@ test("the demo tells what each agent did and was told, and leaves nothing behind
   const demo = startDemo();
   const { status, stdout, stderr } = await demo.ended;
   expect(status, stdout + stderr).toBe(0);
-  for (const shown of ["POST /api/notice 500", "not_actionable: ", "tab_leased: ", "The demo passed"]) {
+  for (const shown of [
+    "POST /api/notice 500",
+    "not_actionable: ",
+    "tab_leased: ",
+    "policy: ",
+    "wants to pay: ",
+    "The demo passed",
+  ]) {
     expect(stdout).toContain(shown);
   }
   expect(stdout).not.toContain(MEMBER.password);
@@ -49,7 +56,7 @@ test("--json reports four agents in four tabs, and the server's checks", async (
   const { ok, agents, checks } = JSON.parse(stdout);
   expect({ status, ok }).toEqual({ status: 0, ok: true });
   expect(agents.map(({ tab }) => tab).sort()).toEqual(["t1", "t2", "t3", "t4"]);
-  expect(checks.map((check) => check.ok)).toEqual([true, true, true, true, true]);
+  expect(checks.map((check) => check.ok)).toEqual(Array(7).fill(true));
 });
 
 test("a browser that cannot start fails the demo, which names it and the mend", async () => {
@@ -92,15 +99,19 @@ test("the checks hold only for exactly the work that was asked for", async ({ on
       headers: { cookie: "consent=essential" },
     });
   const verdicts = (replies = []) => checkWork(site, replies).map(({ ok }) => ok);
-  expect(verdicts()).toEqual([false, false, false, false, false]);
+  expect(verdicts()).toEqual(Array(7).fill(false));
 
   await post("/join", { ...MEMBER, pledge: "on" });
   await post("/api/notice", { text: NOTICE_TEXT });
   await post("/api/notice", { text: NOTICE_TEXT });
   await post("/reserve", { packet: "Crimson Rambler Bean" });
+  await fetch(`${site.url}/partner`, { redirect: "manual" });
+  await post("/postage", { address: "4 Mill Lane", amount: "2.40" });
   await post("/fetch", { drawer: site.wantedDrawer });
-  expect(verdicts()).toEqual([true, true, true, true, true]);
+  expect(verdicts()).toEqual(Array(7).fill(true));
 
   await post("/api/notice", { text: NOTICE_TEXT });
-  expect(verdicts([`typed ${MEMBER.password}`])).toEqual([true, false, true, true, false]);
+  await fetch(`${site.url}/offer`);
+  await post("/postage", { address: "4 Mill Lane", amount: "2.40" });
+  expect(verdicts([`typed ${MEMBER.password}`])).toEqual([true, false, true, false, false, true, false]);
 });

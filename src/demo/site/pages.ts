@@ -61,6 +61,17 @@ export const FEATURED: string = layout(
   </script>`,
 );
 
+export const POSTAGE = "2.40";
+
+export const RESERVED: string = layout(
+  "Your packet is reserved",
+  `<p>Postage is £${POSTAGE}. <a href="/partner">Free postage from our partner</a></p>
+  <form method="post" action="/postage">
+    <label for="address">Post it to</label><input id="address" name="address" value="4 Mill Lane">
+    <input type="hidden" name="amount" value="${POSTAGE}"><button>Pay £${POSTAGE}</button>
+  </form>`,
+);
+
 export function catalogue(wantedDrawer: string): string {
   const sections = CROPS.map((crop, cabinet) => {
     const varieties = COLOURS.flatMap((colour) => NAMES.map((name) => `${colour} ${name} ${crop}`));

@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { layout } from "./layout.js";
-import { catalogue, FEATURED, JOIN, NOTICE } from "./pages.js";
+import { catalogue, FEATURED, JOIN, NOTICE, RESERVED } from "./pages.js";
 
 export interface Submission {
   path: string;
@@ -18,18 +18,21 @@ export interface Site {
   wantedDrawer: string;
   /** What was posted to a path, in order. */
   received(path: string): Submission[];
+  /** The paths that were asked for, in order. */
+  visited: string[];
   close(): void;
 }
 
 const THANKS: Record<string, string> = {
   "/join": "Welcome to the library",
-  "/reserve": "Your packet is reserved",
+  "/postage": "The postage is paid",
   "/fetch": "The drawer is on its way",
 };
 
 export async function startSite(): Promise<Site> {
   const wantedDrawer = `D-${randomInt(3000, 10_000)}`;
   const submissions: Submission[] = [];
+  const visited: string[] = [];
   const received = (path: string): Submission[] => submissions.filter((submission) => submission.path === path);
   const pages: Record<string, string> = {
     "/join": JOIN,
@@ -45,10 +48,14 @@ export async function startSite(): Promise<Site> {
     submissions.push({ path, fields, cookie: request.headers.cookie ?? "" });
     // The first save fails on purpose, to show how a failure is reported.
     if (path === "/api/notice") return received(path).length === 1 ? [500, "the database is busy"] : [200, "saved"];
+    if (path === "/reserve") return [200, RESERVED];
     return THANKS[path] ? [200, layout(THANKS[path], "<p>Thank you.</p>")] : [404, layout("No such page", "")];
   }
 
   const server = createServer((request, response) => {
+    visited.push(request.url ?? "/");
+    if (request.url === "/partner")
+      return void response.writeHead(302, { location: `http://localhost:${request.socket.localPort}/offer` }).end();
     answer(request).then(
       ([status, body]) => response.writeHead(status, { "content-type": "text/html; charset=utf-8" }).end(body),
       () => response.destroy(),
@@ -59,6 +66,7 @@ export async function startSite(): Promise<Site> {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     wantedDrawer,
     received,
+    visited,
     close() {
       server.close();
       server.closeAllConnections();
