@@ -20,7 +20,9 @@ export const CONTROLS = readFileSync(new URL("controls.txt", import.meta.url), "
 /** A page of controls, each too deep in its own box for its neighbours to count as its surroundings. */
 export function pageOf(controls) {
   const boxes = controls.map(({ html }) => `${"<div>".repeat(6)}${html}${"</div>".repeat(6)}`);
-  return `<style>dialog { position: static } [contenteditable] { min-height: 1em }</style>${boxes.join("")}
+  // All are in view at once, since scrolling would take most of the time.
+  return `<style>body { display: grid; grid-template-columns: repeat(5, 240px); font-size: 9px } p, h1, h2 { margin: 0 }
+    dialog { position: static } [contenteditable] { min-height: 1em }</style>${boxes.join("")}
     <script>for (const type of ["submit", "click"]) addEventListener(type, (event) => event.preventDefault())</script>`;
 }
 

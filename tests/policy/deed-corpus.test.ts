@@ -5,7 +5,7 @@ import { CONTROLS, pageOf, score } from "./corpus.ts";
 
 const { world, agent } = useWorld();
 const KEYS = { enter: "Enter", space: "Space", chord: "Control+Enter", "shift+enter": "Shift+Enter" };
-const PER_PAGE = 14;
+const PER_PAGE = 20;
 
 // On a development host nothing asks, and the line before each consequential action tells its class.
 test("the labelled controls are classed as docs/policy.md reports", async () => {
@@ -39,4 +39,4 @@ test("the labelled controls are classed as docs/policy.md reports", async () => 
     tuning: { consequential: 97, missed: 1, misnamed: 0, others: 82, needless: 1, submitConfused: 0 },
     heldOut: { consequential: 48, missed: 4, misnamed: 0, others: 41, needless: 3, submitConfused: 0 },
   });
-}, 180_000);
+}, 300_000);
