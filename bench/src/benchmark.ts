@@ -1,4 +1,5 @@
 import { findChromium } from "./chromium.js";
+import { type Crowd, runCrowd } from "./crowd.js";
 import { Instance, stopInstances } from "./instance.js";
 import { describeMachine, type Machine } from "./machine.js";
 import type { Options } from "./options.js";
@@ -18,6 +19,7 @@ export interface Results {
   machine: Machine;
   tools: ToolResult[];
   lines: Line[];
+  crowd?: Crowd;
 }
 
 async function toolListBytes(tool: Tool, chromium: string): Promise<number> {
@@ -37,7 +39,7 @@ async function describeTool({ tool, server, chromium }: Instance): Promise<ToolR
   };
 }
 
-export async function runBenchmark({ tools, rows, runs }: Options): Promise<Results> {
+export async function runBenchmark({ tools, rows, runs, crowd }: Options): Promise<Results> {
   const chromium = findChromium();
   const machine = await describeMachine(chromium);
   const site = new Site();
@@ -53,7 +55,11 @@ export async function runBenchmark({ tools, rows, runs }: Options): Promise<Resu
       console.error(`timing ${row.id}`);
       lines.push(...(await runRow(row, runs ?? row.runs, instances, site)));
     }
-    return { machine, tools: await Promise.all(instances.map(describeTool)), lines };
+    const results = { machine, tools: await Promise.all(instances.map(describeTool)), lines };
+    if (!crowd) return results;
+    console.error("timing crowd");
+    await Promise.all(instances.map((instance) => instance.stop()));
+    return { ...results, crowd: await runCrowd(chromium, site) };
   } finally {
     await stopInstances();
     site.close();

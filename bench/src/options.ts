@@ -1,16 +1,21 @@
+import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { ROWS } from "./rows/index.js";
 import type { Row } from "./rows/row.js";
 import { TOOLS } from "./tools/index.js";
+import { checkoutAt } from "./tools/tabwarden.js";
 import type { Tool } from "./tools/tool.js";
 
 export interface Options {
   rows: readonly Row[];
   tools: readonly Tool[];
+  crowd: boolean;
   runs?: number;
   json?: boolean;
   write?: boolean;
 }
+
+const CROWD = { id: "crowd" };
 
 function count(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number, 1 or more.");
@@ -30,12 +35,26 @@ export function parseOptions(): Options {
   const command = new Command("npm run bench --")
     .description("Time tabwarden beside its peers, on one Chromium.")
     .option("--runs <n>", "timed trials of each row (default: the row's own number)", count)
-    .addOption(someOf("--only <rows>", ROWS))
+    .addOption(someOf("--only <rows>", [...ROWS, CROWD]))
     .addOption(someOf("--tools <tools>", TOOLS))
+    .option("--against <dir>", "also time another built checkout of tabwarden")
     .option("--json", "print the results, with every time taken, as JSON")
-    .addOption(new Option("--write", "refresh the tables in docs/performance.md").conflicts(["only", "tools"]))
+    .addOption(
+      new Option("--write", "refresh the tables in docs/performance.md").conflicts(["only", "tools", "against"]),
+    )
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
     .parse();
-  const { only = ROWS, tools = TOOLS, ...rest } = command.opts<Partial<Options> & { only?: Row[] }>();
-  return { ...rest, rows: only, tools };
+  const {
+    only,
+    against,
+    tools = TOOLS,
+    ...rest
+  } = command.opts<Partial<Options> & { only?: object[]; against?: string }>();
+  const isWanted = (part: object): boolean => only?.includes(part) ?? true;
+  return {
+    ...rest,
+    rows: ROWS.filter(isWanted),
+    crowd: isWanted(CROWD),
+    tools: against ? [...tools, checkoutAt(resolve(against))] : tools,
+  };
 }

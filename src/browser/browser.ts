@@ -23,6 +23,7 @@ export class Browser {
   readonly #session: Session;
   readonly gate: Gate;
   #opening = 0;
+  tabsCreated = 0;
 
   private constructor(readonly process: BrowserProcess) {
     this.#session = process.connection.browser;
@@ -56,6 +57,7 @@ export class Browser {
 
   /** Opens a blank tab without taking the focus. */
   openPage(host: PageHost): Promise<Page> {
+    this.tabsCreated++;
     return this.#claim(
       async () => (await this.#session.send("Target.createTarget", { url: "about:blank", background: true })).targetId,
       (session, targetId) => {

@@ -32,14 +32,10 @@ export class Daemon {
       pid: process.pid,
       version: VERSION,
       paused: this.parts.pause.isOn,
-      browsers: this.parts.profiles.running().map(
-        ([
-          profile,
-          {
-            process: { pid, product, mode },
-          },
-        ]) => ({ profile, pid, product, mode }),
-      ),
+      browsers: this.parts.profiles.running().map(([profile, browser]) => {
+        const { pid, product, mode } = browser.process;
+        return { profile, pid, product, mode, tabsCreated: browser.tabsCreated };
+      }),
       tabs: this.parts.tabs
         .all()
         .filter(({ free }) => !free)

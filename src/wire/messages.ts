@@ -35,6 +35,8 @@ export interface BrowserStatus {
   pid: number;
   product: string;
   mode: string;
+  /** How many tabs it has opened for agents, popups aside. */
+  tabsCreated: number;
 }
 
 export interface DaemonStatus {

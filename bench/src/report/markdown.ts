@@ -5,7 +5,8 @@ import { SUBJECT } from "../tools/index.js";
 import { milliseconds, size, table, verdict } from "./format.js";
 
 const MAX_DAEMON_BYTES = 100e6;
-const MAX_TOOL_LIST_BYTES = 14e3;
+const MAX_TOOL_LIST_BYTES = 20e3;
+const MAX_TABS_CREATED = 10;
 
 const labelOf = ({ label }: ToolResult): string => label;
 
@@ -63,6 +64,23 @@ function footprint({ tools }: Results): string {
   );
 }
 
+function sharing({ crowd }: Results): string | undefined {
+  if (!crowd) return undefined;
+  const { agents, jobs, seconds, longestJobSeconds, tabsCreated, daemonMemory } = crowd;
+  return table(
+    [`${agents} agents on 4 tabs`, SUBJECT.label],
+    [
+      ["Jobs finished", `${jobs} in ${seconds.toFixed(1)} s`],
+      ["Longest job, its wait included", `${longestJobSeconds.toFixed(1)} s`],
+      [
+        `Browser tabs created (target ≤ ${MAX_TABS_CREATED})`,
+        `${tabsCreated} ${verdict(tabsCreated <= MAX_TABS_CREATED)}`,
+      ],
+      ["Daemon's resident memory afterwards", daemonMemory ? size(daemonMemory.resident) : "–"],
+    ],
+  );
+}
+
 function conditions({ machine, tools }: Results): string {
   const { date, cpu, cores, memoryGiB, system, load, node, browser } = machine;
   // Two settings of one tool differ only after the comma.
@@ -75,5 +93,5 @@ function conditions({ machine, tools }: Results): string {
 }
 
 export function toMarkdown(results: Results): string {
-  return [times, ratios, replies, footprint, conditions].flatMap((part) => part(results) ?? []).join("\n\n");
+  return [times, ratios, replies, footprint, sharing, conditions].flatMap((part) => part(results) ?? []).join("\n\n");
 }

@@ -6,10 +6,19 @@ import { packageVersion, ROOT } from "../paths.js";
 import { execute, memoryOf } from "../processes.js";
 import type { Tool } from "./tool.js";
 
-const BIN = join(ROOT, "bin", "tabwarden.cjs");
+interface Status {
+  daemon: { pid: number | null };
+  browser: { tabsCreated: number };
+}
 
-async function cli({ cwd, env }: ServerCommand, ...args: string[]): Promise<string> {
-  return (await execute(process.execPath, [BIN, ...args], { cwd, env })).stdout;
+const binIn = (checkout: string): string => join(checkout, "bin", "tabwarden.cjs");
+
+async function cli({ args: [bin = ""], cwd, env }: ServerCommand, ...args: string[]): Promise<string> {
+  return (await execute(process.execPath, [bin, ...args], { cwd, env })).stdout;
+}
+
+export async function statusOf(server: ServerCommand): Promise<Status> {
+  return JSON.parse(await cli(server, "status", "--json")) as Status;
 }
 
 export const tabwarden: Tool = {
@@ -23,7 +32,15 @@ export const tabwarden: Tool = {
     mkdirSync(join(project, ".tabwarden"), { recursive: true });
     const browser = { executable: chromium, headless: true, args: OFFLINE_SWITCHES };
     writeFileSync(join(home, "config.yaml"), `browser: ${JSON.stringify(browser)}\n`);
-    return { command: process.execPath, args: [BIN, "mcp"], cwd: project, env: { ...env, TABWARDEN_HOME: home } };
+    // Rules of every kind are in force, and the site is no dev host, so each action is classed.
+    const policy = { allow: ["127.0.0.1"], deny: ["ads.example"], dev_hosts: [] };
+    writeFileSync(join(home, "policy.yaml"), JSON.stringify(policy));
+    return {
+      command: process.execPath,
+      args: [binIn(ROOT), "mcp"],
+      cwd: project,
+      env: { ...env, TABWARDEN_HOME: home },
+    };
   },
 
   driver: (mcp) => ({
@@ -47,8 +64,19 @@ export const tabwarden: Tool = {
   },
 
   async daemonMemory(server) {
-    const { daemon } = JSON.parse(await cli(server, "status", "--json")) as { daemon: { pid: number | null } };
+    const { daemon } = await statusOf(server);
     if (daemon.pid === null) throw new Error("tabwarden's daemon ended during the run");
     return memoryOf(daemon.pid);
   },
 };
+
+/** Another built checkout of tabwarden, as a peer. */
+export function checkoutAt(folder: string): Tool {
+  return {
+    ...tabwarden,
+    id: "other",
+    label: "other checkout",
+    version: () => packageVersion(folder),
+    configure: (place) => ({ ...tabwarden.configure(place), args: [binIn(folder), "mcp"] }),
+  };
+}
