@@ -19,7 +19,8 @@ const MAY_IMPORT = {
   mcp: ["store", "wire"],
   doctor: ["browser", "owner", "store", "wire"],
   demo: ["store", "wire"],
-  cli: ["store", "wire", "mcp", "doctor", "demo"],
+  replay: ["flows", "store", "wire"],
+  cli: ["store", "wire", "mcp", "doctor", "demo", "replay"],
 };
 
 const folders = (names) => `^src/(${names.join("|")})/`;
@@ -65,7 +66,7 @@ const rules = [
   {
     name: "the-command-loads-its-parts-lazily",
     from: { path: folders(["cli"]) },
-    to: { path: folders(["mcp", "doctor", "demo"]), dynamic: false },
+    to: { path: folders(["mcp", "doctor", "demo", "replay"]), dynamic: false },
   },
   {
     name: "no-runtime-cycles",

@@ -9,7 +9,7 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
 /** Parts that the command loads only when asked for. @type {Record<string, string>} */
-const LAZY = { mcp: "mcp/server", doctor: "doctor/doctor", demo: "demo/demo" };
+const LAZY = { mcp: "mcp/server", doctor: "doctor/doctor", demo: "demo/demo", replay: "replay/replay" };
 /** @type {Set<string>} */
 const bundledPackages = new Set();
 

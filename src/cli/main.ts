@@ -4,6 +4,7 @@ import { VERSION } from "../core/version.js";
 import { readManifest } from "../wire/manifest.js";
 import { identityOf, withAgentOptions } from "./agent-options.js";
 import { addDaemonCommands } from "./daemon-commands.js";
+import { addFlowCommands } from "./flow-commands.js";
 import { addLogCommand } from "./log-command.js";
 import { addOwnerCommands } from "./owner-commands.js";
 import { addPolicyCommands } from "./policy-commands.js";
@@ -32,6 +33,7 @@ program
 addCallCommand(program);
 addDaemonCommands(program);
 addOwnerCommands(program);
+addFlowCommands(program, async (request) => (await import("../replay/replay.js")).replay(request));
 addSecretCommands(program);
 addPolicyCommands(program);
 addLogCommand(program);

@@ -1,6 +1,6 @@
 // `{{KIND:NAME}}` in a typed value.
 
-const PLACEHOLDER = /\{\{\s*(\w+)\s*:\s*([^{}]{0,200}?)\s*\}\}/g;
+export const PLACEHOLDER: RegExp = /\{\{\s*(\w+)\s*:\s*([^{}]{0,200}?)\s*\}\}/g;
 
 /** For each kind, how a name becomes its value. */
 export type Sources = Readonly<Record<string, (name: string) => string | Promise<string>>>;

@@ -23,6 +23,7 @@ export async function expandTyped(
 ): Promise<{ expanded: string; hasSecret: boolean }> {
   let hasSecret = false;
   const expanded = await expandPlaceholders(text, {
+    fact: (name) => parts.memory.facts.get(name),
     async secret(name) {
       refusePublicTool(parts, tab, place);
       const value = await parts.secrets.textFor(name, place.origin);

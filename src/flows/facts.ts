@@ -32,7 +32,7 @@ export class Facts {
 
   get(name: string): string {
     const value = this.find(name);
-    if (value === undefined) throw new Failure("not_found", `${this.whyMissing(name)}. Nothing was done.`);
+    if (value === undefined) throw new Failure("not_found", `${this.whyMissing(name)}. It was not typed.`);
     return value;
   }
 

@@ -4,12 +4,14 @@ import writeFileAtomic from "write-file-atomic";
 import { stringify } from "yaml";
 import * as z from "zod";
 import { Failure, messageOf } from "../core/errors.js";
-import { originOf } from "../policy/urls.js";
+import { nearest } from "../core/nearest.js";
+import { clip, count, quote } from "../core/text.js";
+import { normalizeUrl, originOf } from "../policy/urls.js";
 import type { Home } from "../store/home.js";
 import { readYaml } from "../store/yaml-file.js";
 import { NamedFiles } from "./named-files.js";
 import { MAX_STEPS, readStep, type Step, toValue, type Value } from "./steps.js";
-import { expandText, variablesIn } from "./variables.js";
+import { expandText, foldName, type Variables, variableNamed, variablesIn } from "./variables.js";
 
 const VERSION = 1;
 
@@ -63,13 +65,46 @@ export function playbookText({ description, vars, steps }: Playbook): string {
 
 function siteOf({ steps, vars }: Playbook): string | null {
   const start = steps.find((one) => one.do === "goto")?.value ?? "";
-  return originOf(expandText(String(start), ({ name }) => vars.get(name))) ?? null;
+  try {
+    return originOf(normalizeUrl(expandText(String(start), ({ name }) => vars.get(name), true))) ?? null;
+  } catch {
+    return null;
+  }
+}
+
+export function variablesOf({ vars }: Playbook): PlaybookEntry["vars"] {
+  return [...vars].map(([name, fallback]) => ({ name, required: fallback === undefined }));
+}
+
+/** One with a default is marked `?`. */
+export function variableList(vars: PlaybookEntry["vars"]): string {
+  return vars.map(({ name, required }) => (required ? name : `${name}?`)).join(", ");
+}
+
+/** A playbook's variables: those given, over its defaults. A misspelt one would silently leave a default in force. */
+export function variablesFor({ vars }: Playbook, given: Variables): Variables {
+  const names = [...vars.keys()];
+  const unknown = [...given.keys()].find((name) => !names.some((known) => foldName(known) === foldName(name)));
+  if (unknown !== undefined) {
+    const [meant] = nearest(unknown, names, { tolerance: 0.5 });
+    throw new Failure(
+      "bad_input",
+      `the playbook has no variable ${quote(clip(unknown, 60))}${meant ? ` (did you mean ${meant}?)` : ""}. Nothing was done. It takes ${names.join(", ") || "none"}.`,
+    );
+  }
+  return new Map(
+    [...vars].flatMap(([name, fallback]) => {
+      const value = variableNamed(given, name) ?? fallback;
+      const isList = Array.isArray(fallback) && typeof value === "string";
+      return value === undefined ? [] : [[name, isList ? value.split(/\s*[,;\n]\s*/).filter(Boolean) : value] as const];
+    }),
+  );
 }
 
 export function playbookLine({ name, description, site, steps, vars, problem }: PlaybookEntry): string {
   if (problem) return `${name}: cannot be run: ${problem}`;
-  const takes = vars.map((one) => one.name + (one.required ? "" : "?")).join(", ");
-  const parts = [site, `${steps} step${steps === 1 ? "" : "s"}`, takes && `vars: ${takes}`, description];
+  const takes = variableList(vars);
+  const parts = [site, count(steps, "step"), takes && `vars: ${takes}`, description];
   return `${name}: ${parts.filter(Boolean).join("; ").replace(/\s+/g, " ")}`;
 }
 
@@ -84,16 +119,19 @@ export class Playbooks {
 
   read(name: string): Playbook {
     const { description, vars = {}, steps } = readYaml(this.files.existing(name), schema, { numbersAsWritten: true });
-    const defaults = new Map(Object.entries(vars));
-    return { description, steps, vars: new Map(variablesIn(steps).map((used) => [used, defaults.get(used)])) };
+    const defaults = new Map(Object.entries(vars).map(([name, value]) => [foldName(name), value]));
+    return {
+      description,
+      steps,
+      vars: new Map(variablesIn(steps).map((used) => [used, defaults.get(foldName(used))])),
+    };
   }
 
   entry(name: string): PlaybookEntry {
     try {
       const playbook = this.read(name);
-      const vars = [...playbook.vars].map(([used, value]) => ({ name: used, required: value === undefined }));
       const { description = null, steps } = playbook;
-      return { name, description, site: siteOf(playbook), steps: steps.length, vars };
+      return { name, description, site: siteOf(playbook), steps: steps.length, vars: variablesOf(playbook) };
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       return { name, description: null, site: null, steps: 0, vars: [], problem: messageOf(error) };

@@ -18,6 +18,10 @@ const CARD_NUMBER = /^(\d[ -]?){13,19}$/;
 /** Stands in for the host while the parts of an address are judged one by one. */
 const ANY_SITE = "https://example.com";
 
+export function isSensitiveName(name: string): boolean {
+  return SENSITIVE_LABEL.test(name.replaceAll("_", " "));
+}
+
 class Recording {
   readonly vars = new Map<string, Value | undefined>();
   /** The typed texts that became variables, to be found again in what later steps look for. */
@@ -108,7 +112,7 @@ export function recordPlaybook(
       .trim();
     const isSensitive =
       isHidden(literal) ||
-      SENSITIVE_LABEL.test(label) ||
+      isSensitiveName(label) ||
       CARD_NUMBER.test(literal) ||
       (!/[\s@]/.test(literal) && isTokenLike(literal));
     if (isText && literal && isSensitive) return recording.declare(label);

@@ -1,7 +1,6 @@
 // Putting variables and facts into a step. Secrets stay placeholders until they are typed.
+import { PLACEHOLDER } from "../core/placeholders.js";
 import { listOf, type Step, type Value } from "./steps.js";
-
-const PLACEHOLDER = /\{\{\s*(\w+)\s*:\s*([^{}]*?)\s*\}\}/g;
 
 export interface Placeholder {
   kind: string;
@@ -13,7 +12,9 @@ export type Variables = ReadonlyMap<string, Value>;
 export function placeholdersIn(...values: (Value | undefined)[]): Placeholder[] {
   return values
     .flatMap(listOf)
-    .flatMap((text) => [...text.matchAll(PLACEHOLDER)].map(([, kind = "", name = ""]) => ({ kind, name })));
+    .flatMap((text) =>
+      [...text.matchAll(PLACEHOLDER)].map(([, kind = "", name = ""]) => ({ kind: kind.toLowerCase(), name })),
+    );
 }
 
 export function variablesIn(steps: readonly Step[]): string[] {
@@ -33,7 +34,7 @@ export type Lookup = (placeholder: Placeholder) => Value | undefined;
 
 export function expandText(text: string, lookup: Lookup, isUrl = false): string {
   return text.replace(PLACEHOLDER, (whole, kind: string, name: string, at: number) => {
-    const value = lookup({ kind, name });
+    const value = lookup({ kind: kind.toLowerCase(), name });
     if (value === undefined) return whole;
     const plain = listOf(value).join(", ");
     // After the host, a value is one part of the address, whatever it holds.
@@ -67,4 +68,8 @@ export function foldName(name: string): string {
     .normalize("NFKD")
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+export function variableNamed(vars: Variables, name: string): Value | undefined {
+  return vars.get(name) ?? [...vars].find(([other]) => foldName(other) === foldName(name))?.[1];
 }

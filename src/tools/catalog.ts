@@ -5,10 +5,12 @@ import { emulationTools } from "./emulation.js";
 import { fileTools } from "./files.js";
 import { formTools } from "./forms.js";
 import { inspectionTools } from "./inspection.js";
+import { memoryTool } from "./memory.js";
 import { navigationTools } from "./navigation.js";
 import { Misuse } from "./parse.js";
 import { pointerTools } from "./pointer.js";
 import { readingTools } from "./reading.js";
+import { rowTool } from "./run/row.js";
 import { runTool } from "./run/tool.js";
 import { tabTools } from "./tabs.js";
 
@@ -21,6 +23,7 @@ export const TOOLS: readonly Tool[] = [
   ...pointerTools,
   ...formTools,
   runTool,
+  memoryTool,
   ...fileTools,
   ...inspectionTools,
   ...emulationTools,
@@ -39,7 +42,7 @@ export const INSTRUCTIONS = `tabwarden drives one real browser that you share wi
 - Tabs are limited and shared. Release one that you no longer need (browser_tabs release), and call browser_close when you are done.`;
 
 export function toolNamed(name: string): Tool {
-  const tool = TOOLS.find((candidate) => candidate.name === name || candidate.name === `browser_${name}`);
+  const tool = [...TOOLS, rowTool].find((candidate) => candidate.name === name || candidate.name === `browser_${name}`);
   if (tool) return tool;
   const [meant] = nearest(name, TOOLS, { spell: (candidate) => candidate.name });
   throw new Misuse(`there is no tool ${quote(clip(name, 60))}. Nothing was done. Did you mean ${meant?.name}?`);

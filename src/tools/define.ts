@@ -1,11 +1,10 @@
 import * as z from "zod";
 import type { Deadline } from "../core/deadline.js";
 import { proseLines } from "../core/text.js";
-import type { Facts } from "../flows/facts.js";
-import type { Playbooks } from "../flows/playbooks.js";
 import type { Report } from "../page/action.js";
 import type { Visit } from "../page/visit.js";
 import type { ProjectFiles } from "../store/project-files.js";
+import type { MemoryAccess } from "./memory-access.js";
 
 import type { TabControl } from "./tab-control.js";
 
@@ -27,16 +26,6 @@ export type Need =
   /** No tab of its own: it works through steps, and may take long. */
   | "steps"
   | "nothing";
-
-/** What the home remembers, and what a run must know before its first step. */
-export interface MemoryAccess {
-  facts: Facts;
-  playbooks: Playbooks;
-  secretNames(): string[];
-  redact(text: string): string;
-  /** Throws if policy forbids the address outright. */
-  admit(url: string): void;
-}
 
 export interface StepResult {
   tab: string | undefined;

@@ -173,6 +173,17 @@ describe("a submit", () => {
     expect(await agent.fails("not_applied", "run", submit(form))).toContain('invalid: "Too short"');
   });
 
+  test.each([
+    ["not_applied", "only says so", "said.textContent = 'Please enter your full name'; return false"],
+    ["unknown", "says nothing", "return false"],
+  ])("is %s if the page drops it and %s", async (code, _, script) => {
+    await agent.fails(
+      code,
+      "run",
+      submit(formOn(site, NAME_AND_EMAIL, { attributes: `onsubmit="${script}"`, after: SAID })),
+    );
+  });
+
   test("that the server answers with the form and an error is a failure", async () => {
     const again = "<label>Name <input value=Ada aria-invalid=true aria-describedby=why></label><p id=why>Taken</p>";
     const answer = (_, response) => response.writeHead(200, { "content-type": "text/html" }).end(again);

@@ -9,6 +9,7 @@ import type { CommandCall, CommandReply, Proof } from "../../wire/messages.js";
 import { auditCommand } from "../audit.js";
 import type { Parts } from "../parts.js";
 import type { Command } from "./define.js";
+import { flowCommands } from "./flows.js";
 import { ownerCommands } from "./owner.js";
 import { policyCommands } from "./policy.js";
 import { requestCommands } from "./requests.js";
@@ -21,6 +22,7 @@ const COMMANDS: readonly Command[] = [
   ...ownerCommands,
   ...policyCommands,
   ...tabCommands,
+  ...flowCommands,
 ];
 
 async function missingProof(

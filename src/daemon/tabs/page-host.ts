@@ -86,6 +86,7 @@ export class TabHost implements PageHost {
   }
 
   navigated(): void {
+    this.parts.memory.mentionPlaybooks(this.tab);
     // Writing the address down can wait until the call's answer is on its way.
     void this.tab.lane.drained.then(() => this.parts.savedTabs.saveSoon());
   }

@@ -6,14 +6,15 @@ import { listOf, readStep, type Step, type Value } from "../../flows/steps.js";
 import {
   expandStep,
   expandValue,
-  foldName,
   type Lookup,
   placeholdersIn,
   type Variables,
+  variableNamed,
 } from "../../flows/variables.js";
 import { parseChord } from "../../page/keys.js";
 import { normalizeUrl } from "../../policy/urls.js";
-import type { ToolContext } from "../define.js";
+import type { ProjectFiles } from "../../store/project-files.js";
+import type { Knowledge } from "../memory-access.js";
 import { Misuse } from "../parse.js";
 
 export interface CheckedStep {
@@ -23,7 +24,10 @@ export interface CheckedStep {
   step: Step;
 }
 
-type Surroundings = Pick<ToolContext, "memory" | "files">;
+interface Surroundings {
+  memory: Knowledge;
+  files: ProjectFiles;
+}
 
 const MAX_FAULTS = 40;
 const KINDS = ["var", "fact", "secret"];
@@ -35,10 +39,6 @@ function wrong(message: string): Failure {
 function suggestion(name: string, known: readonly string[]): string {
   const [meant] = nearest(name, known, { tolerance: 0.5 });
   return meant ? ` (did you mean ${meant}?)` : "";
-}
-
-export function variableNamed<T>(vars: ReadonlyMap<string, T>, name: string): T | undefined {
-  return vars.get(name) ?? [...vars].find(([other]) => foldName(other) === foldName(name))?.[1];
 }
 
 function placeholderFaults(step: Step, vars: Variables, { memory }: Surroundings): Failure[] {

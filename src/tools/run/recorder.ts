@@ -12,6 +12,7 @@ import type { RunObserver } from "./sequence.js";
 const PURPOSES: Partial<Record<Kind, Purpose>> = { click: "point", upload: "upload", read: "read", scroll: "read" };
 
 export class Recorder implements RunObserver {
+  readonly isWhole = true;
   readonly #steps: Recorded[];
   #start: string | undefined;
 

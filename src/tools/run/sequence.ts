@@ -19,6 +19,7 @@ import {
   describeRequest,
   effectOf,
   failedRequest,
+  openQuestion,
   refusedSubmit,
   resetFields,
   unanswered,
@@ -31,6 +32,10 @@ const TOGGLE_CLICK = /^clicked (checkbox|radio|switch|option)\b/;
 
 /** Follows a run from outside: to record it, or to keep a journal. */
 export interface RunObserver {
+  /** Nobody will read the result, so the page need not be listed. */
+  isUnwatched?: boolean;
+  /** The steps stand for the whole job, so no question may be left open at their end. */
+  isWhole?: boolean;
   /** With the page as the step will find it, before any input. */
   beforeStep?(index: number, visit: Visit): void | Promise<void>;
   afterStep?(index: number, caused: Caused, failure: Failure | undefined): void;
@@ -98,7 +103,9 @@ export class Sequence {
     else if (effectOf(caused) === "navigated") this.#remarks = [];
     const form = before && reading && { before: before.fields, after: reading.fields };
     const [open] = isLast && this.#submit ? unanswered(this.#submit) : [];
+    const mayAsk = this.steps[index + 1]?.do === "dialog" || (isLast && !this.observer.isWhole);
     const failure =
+      (mayAsk ? undefined : openQuestion(caused)) ??
       (this.#submit && failedRequest(this.#submit, isFinal)) ??
       (acts(step) ? blockedPage(caused, isLast) : undefined) ??
       (isButton ? refusedSubmit(caused, form, isFinal) : resetFields(reading?.reset ?? [])) ??
@@ -133,6 +140,7 @@ export class Sequence {
         const start = performance.now();
         caused.pageUrl = page.url;
         const report = await tool.run(input, context).finally(() => {
+          caused.ended = !visit.deadline.aborted;
           caused.exchanges = page.network.exchanges.filter(
             ({ startedAt, background, type }) => startedAt >= start && !background && /Document|Fetch|XHR/.test(type),
           );
@@ -198,6 +206,7 @@ export class Sequence {
   }
 
   async #snapshot(): Promise<AsyncIterable<string> | Iterable<string>> {
+    if (this.observer.isUnwatched) return [];
     const result = await this.context.step("browser_snapshot", { tab: this.tab }).catch(ignore);
     return result?.report.body ?? [];
   }

@@ -1,14 +1,13 @@
 import * as z from "zod";
 import { Failure, messageOf } from "../../core/errors.js";
-import { nearest } from "../../core/nearest.js";
 import { clip, count, quote } from "../../core/text.js";
-import type { Playbook } from "../../flows/playbooks.js";
+import { variableList, variablesFor, variablesOf } from "../../flows/playbooks.js";
 import { recordPlaybook } from "../../flows/recording.js";
 import { KINDS, MAX_STEPS, toValue, type Value } from "../../flows/steps.js";
-import { foldName, type Variables } from "../../flows/variables.js";
+import type { Variables } from "../../flows/variables.js";
 import { defineTool, type Tool, type ToolContext } from "../define.js";
 import { Misuse } from "../parse.js";
-import { checkSteps, variableNamed } from "./check.js";
+import { checkSteps } from "./check.js";
 import { Recorder } from "./recorder.js";
 import { Sequence } from "./sequence.js";
 
@@ -37,25 +36,6 @@ export function toVariables(given: Record<string, unknown> = {}): Map<string, Va
   );
 }
 
-/** A playbook's variables: those given, over its defaults. A misspelt one would silently leave a default in force. */
-export function variablesFor({ vars }: Playbook, given: Variables): Variables {
-  const names = [...vars.keys()];
-  const unknown = [...given.keys()].find((name) => !names.some((known) => foldName(known) === foldName(name)));
-  if (unknown !== undefined) {
-    const [meant] = nearest(unknown, names, { tolerance: 0.5 });
-    const takes = `It takes ${names.join(", ") || "none"}.`;
-    throw new Misuse(
-      `the playbook has no variable ${quote(clip(unknown, 60))}${meant ? ` (did you mean ${meant}?)` : ""}. Nothing was done. ${takes}`,
-    );
-  }
-  return new Map(
-    [...vars].flatMap(([name, fallback]) => {
-      const chosen = variableNamed(given, name) ?? fallback;
-      return chosen === undefined ? [] : [[name, chosen] as const];
-    }),
-  );
-}
-
 function save(name: string, recorder: Recorder, vars: Variables, { memory }: ToolContext): string {
   // The steps were carried out, and must not read as a run to be sent again.
   const unsaved = (why: string): string => `note: the playbook was not saved: ${why}`;
@@ -63,7 +43,7 @@ function save(name: string, recorder: Recorder, vars: Variables, { memory }: Too
   const playbook = recordPlaybook(recorder.steps, vars, (text) => memory.redact(text) !== text);
   try {
     const { path, replaced } = memory.playbooks.write(name, playbook);
-    const takes = [...playbook.vars].map(([one, fallback]) => one + (fallback === undefined ? "" : "?")).join(", ");
+    const takes = variableList(variablesOf(playbook));
     return `saved: playbook ${name} in ${path}${takes && ` (vars: ${takes})`}${replaced ? "; the one before is kept as .bak" : ""}`;
   } catch (error) {
     if (error instanceof Failure) throw error;
@@ -100,7 +80,7 @@ export const runTool: Tool = defineTool({
       checked.map((one) => one.step),
       context,
       tab,
-      recorder,
+      recorder ?? { isWhole: playbook !== undefined },
     );
     const { lines, body = [] } = await sequence.run();
     const saved = saveAs !== undefined && recorder ? [save(saveAs, recorder, given, context)] : [];

@@ -6,12 +6,18 @@ import type { FieldState } from "../../page/form-review.js";
 import type { Exchange } from "../../page/network.js";
 import { hasRemark } from "./form-watch.js";
 
+/** For a page that marks no field as invalid, and only says so. */
+const COMPLAINT =
+  /(?<!\b(?:no|0|without) )\b(?:errors?|invalid|incorrect|failed|is required|not valid|must (?:be|have|contain|accept|agree|match)|already (?:taken|in use|exists|registered)|too (?:short|long)|please (?:enter|select|choose|fill|correct|fix|provide|accept|agree))\b/i;
+
 /** What a step was seen to cause. */
 export interface Caused {
   lines: readonly string[];
   /** Its requests for documents and data. They go on being updated after the step. */
   exchanges: readonly Exchange[];
   pageUrl: string;
+  /** It came to its own end. Of one that was cut short, the rest of this may be missing. */
+  ended?: boolean;
 }
 
 export function effectOf({ lines }: Pick<Caused, "lines">): string | undefined {
@@ -96,14 +102,41 @@ export function refusedSubmit(
     if (!earlier || message === undefined || message === earlier.message) return false;
     // A form that is emptied after it went through may complain of that, and an alert may say "Saved".
     const wasEmptied = empty && !earlier.empty && effect !== "navigated";
-    return !wasEmptied && (flagged || (!wentOut && (empty || effect === "none")));
+    return !wasEmptied && (flagged || COMPLAINT.test(message) || (!wentOut && (empty || effect === "none")));
   };
-  if (form.after.some(isNews))
+  // Once the form is out, any other new text may be the content that it made.
+  const said = wentOut ? /^[+~] +- alert\b/ : /^[+~] +- (?:alert|status|text|paragraph|generic|listitem)\b/;
+  const isKept = form.after.some(({ asked, differs }) => asked !== undefined && !differs);
+  const echoes = (line: string): boolean =>
+    form.before.some(({ value }) => COMPLAINT.test(value) && line.includes(value.slice(0, 40)));
+  const hasComplained =
+    isFinal && isKept && caused.lines.some((line) => said.test(line) && COMPLAINT.test(line) && !echoes(line));
+  if (hasComplained || form.after.some(isNews))
     return refused(wentOut ? "the form was sent, and the site turned it down" : "the page did not accept the form");
   const complains = effect === "none" || caused.lines.some((line) => /^[+~] +- alert/.test(line));
   const stillWrong = form.after.filter(
     (field) => hasRemark(field) && form.before.some((one) => one.ref === field.ref && hasRemark(one)),
   );
   const isStuck = stillWrong.some(({ flagged }) => flagged) || (complains && stillWrong.length > 0);
-  return isFinal && !wentOut && isStuck ? refused("nothing was sent, and the form is not complete") : undefined;
+  if (!isFinal || wentOut) return undefined;
+  if (isStuck) return refused("nothing was sent, and the form is not complete");
+  if (
+    effect !== "none" ||
+    caused.exchanges.length > 0 ||
+    !/^(clicked button|pressed "Enter")/.test(caused.lines[0] ?? "")
+  )
+    return undefined;
+  return new Failure(
+    "unknown",
+    "it made no request and changed nothing, so the form has most likely not been sent. Check the page.",
+  );
+}
+
+/** Until it is answered, whatever the step asked for has not happened. */
+export function openQuestion({ lines }: Caused): Failure | undefined {
+  if (!lines.some((line) => /^dialog: (confirm|prompt|beforeunload) /.test(line))) return undefined;
+  return new Failure(
+    "not_actionable",
+    'it opened a dialog that waits for an answer. Give one with browser_handle_dialog; in a run, with the step {"do":"dialog","value":"accept"}.',
+  );
 }
