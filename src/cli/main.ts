@@ -8,6 +8,7 @@ import { addFlowCommands } from "./flow-commands.js";
 import { addLogCommand } from "./log-command.js";
 import { addOwnerCommands } from "./owner-commands.js";
 import { addPolicyCommands } from "./policy-commands.js";
+import { addProjectCommands } from "./project-commands.js";
 import { addSecretCommands } from "./secret-commands.js";
 import { addTabCommands } from "./tab-commands.js";
 import { addCallCommand, addShortForm } from "./tool-commands.js";
@@ -38,6 +39,7 @@ addSecretCommands(program);
 addPolicyCommands(program);
 addLogCommand(program);
 const project = program.command("project").description("the project's state, report and tab limit");
+addProjectCommands(project);
 addTabCommands(program, project);
 program
   .command("doctor")

@@ -28,6 +28,7 @@ export class CallPath {
     try {
       const wait = { budgetMs: this.parts.config.get().wait_budget, cancelled };
       const call = this.#orSaved(parseCall(envelope, raw));
+      this.parts.projects.noteCall(call);
       const earlier = this.#resume(call, wait);
       if (earlier) return this.#audited(call, await earlier);
 
@@ -63,7 +64,10 @@ export class CallPath {
   /** A wait for a request that was queued before a restart becomes that request again. */
   #orSaved(call: Call): Call {
     const { id = "", cancel } = call.intent.request ?? {};
-    const saved = !id || cancel || call.task.requests.has(id) ? undefined : this.parts.savedTabs.take(call.task, id);
+    if (!id || cancel || call.task.requests.has(id)) return call;
+    // Refused before it is taken up, it stays saved.
+    this.parts.pause.check(call.task);
+    const saved = this.parts.savedTabs.take(call.task, id);
     return saved ? resumedCall(call, saved) : call;
   }
 

@@ -20,6 +20,7 @@ import { Memory } from "./memory.js";
 import { Login } from "./owner/login.js";
 import { Pause } from "./owner/pause.js";
 import { Consent } from "./policy/consent.js";
+import { Projects } from "./projects/projects.js";
 import { Addresses } from "./tabs/addresses.js";
 import { Allocator } from "./tabs/allocator.js";
 import { Checkpoints } from "./tabs/checkpoints.js";
@@ -38,6 +39,7 @@ export class Parts {
   readonly memory: Memory;
 
   readonly ownerKey: OwnerKey;
+  readonly desktop = new DesktopNotices(showOnDesktop(findCommand));
   readonly ownerRequests: OwnerRequests;
   readonly grants: StandingGrants;
   readonly policies: Policies;
@@ -59,6 +61,7 @@ export class Parts {
   readonly checkpoints = new Checkpoints(this);
   readonly addresses = new Addresses(this);
   readonly tasks: Tasks;
+  readonly projects: Projects;
   readonly calls: CallPath;
 
   constructor(readonly home: Home) {
@@ -68,8 +71,7 @@ export class Parts {
     this.memory = new Memory(home);
 
     this.ownerKey = new OwnerKey(home);
-    const desktop = new DesktopNotices(showOnDesktop(findCommand));
-    this.ownerRequests = new OwnerRequests((request) => desktop.announce(request));
+    this.ownerRequests = new OwnerRequests((request) => this.desktop.announce(request));
     this.grants = new StandingGrants(home);
     this.policies = new Policies(home);
     this.secrets = new Secrets(home);
@@ -94,6 +96,7 @@ export class Parts {
       started: (task) => this.savedTabs.inherit(task),
       ended: (task, ending) => this.leases.endTask(task, ending),
     });
+    this.projects = new Projects(this);
     this.calls = new CallPath(this);
   }
 

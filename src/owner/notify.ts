@@ -44,14 +44,19 @@ export class DesktopNotices {
   constructor(readonly show: (title: string, body: string) => void) {}
 
   announce({ id, summary }: Pick<OwnerRequest, "id" | "summary">): void {
+    this.notify(`tabwarden ${id}`, summary, "approve");
+  }
+
+  /** `command` is the one that says more. */
+  notify(title: string, text: string, command: string): void {
     if (this.#inWindow === 0) setTimeout(() => this.#endWindow(), WINDOW_MS).unref();
-    if (++this.#inWindow <= BURST) this.show(`tabwarden ${id}`, `${clip(summary, 300)}. Run: tabwarden approve`);
+    if (++this.#inWindow <= BURST) this.show(title, `${clip(text, 300)}. Run: tabwarden ${command}`);
   }
 
   #endWindow(): void {
     const unshown = this.#inWindow - BURST;
     this.#inWindow = 0;
-    if (unshown > 0) this.show("tabwarden", `${count(unshown, "more request")} came. Run: tabwarden requests`);
+    if (unshown > 0) this.show("tabwarden", `${count(unshown, "more notice")} came. Run: tabwarden requests`);
   }
 }
 

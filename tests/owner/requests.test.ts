@@ -30,13 +30,13 @@ let shops = 0;
 function shop(label = "Pay now") {
   const path = `/pay-${++shops}`;
   site.route(path, (_, response) => response.end("paid"));
-  const url = site.page(`<button onclick="fetch('${path}', {method: 'POST'})">${label}</button>`);
+  const url = site.page(`<button id="pay" onclick="fetch('${path}', {method: 'POST'})">${label}</button>`);
   return { url, payments: () => site.received(path).length };
 }
 
 async function tryToPay({ url }, more = {}) {
   const tab = tabOf(await agent.call("tabs", { action: "new", url, ...more }));
-  return agent.call("click", { target: "button", tab, ...more });
+  return agent.call("click", { target: "#pay", tab, ...more });
 }
 
 const collect = (pending, more = {}) => outcome(agent, "wait_for", { id: requestOf(pending), ...more });
@@ -104,7 +104,7 @@ test("a request left unanswered is denied after request_ttl", async () => {
   world.configure("request_ttl: 50ms\n");
   const unanswered = shop();
   await agent.call("navigate", { url: unanswered.url });
-  expect(await outcome(agent, "click", { target: "button" })).toMatch(/^denied: the owner did not answer/);
+  expect(await outcome(agent, "click", { target: "#pay" })).toMatch(/^denied: the owner did not answer/);
   expect(unanswered.payments()).toBe(0);
 });
 
@@ -144,7 +144,7 @@ test.each([
 ])("a %s client's prompt counts only with elicitation: true, and for its request alone", async (_, mode) => {
   const prompting = await promptingAgent(mode, ["accept", "decline", "cancel"]);
   const { url, payments } = shop();
-  const pay = { target: "button" };
+  const pay = { target: "#pay" };
   await prompting.result("navigate", { url });
   const unprompted = requestOf((await prompting.result("click", pay)).text);
   await prompting.result("wait_for", { id: unprompted, cancel: true });

@@ -28,7 +28,7 @@ test("a flood of requests makes five notifications, and then one for the rest", 
   for (let id = 1; id <= 50; id++) notices.announce({ id: `r${id}`, summary: "wants" });
   expect(shown).toHaveLength(5);
   vi.advanceTimersByTime(30_000);
-  expect(shown.slice(5)).toEqual([expect.stringContaining("45 more requests")]);
+  expect(shown.slice(5)).toEqual([expect.stringContaining("45 more notices")]);
   notices.announce({ id: "r51", summary: "wants" });
   expect(shown).toHaveLength(7);
 });

@@ -12,6 +12,7 @@ import type { Command } from "./define.js";
 import { flowCommands } from "./flows.js";
 import { ownerCommands } from "./owner.js";
 import { policyCommands } from "./policy.js";
+import { projectCommands } from "./projects.js";
 import { requestCommands } from "./requests.js";
 import { secretCommands } from "./secrets.js";
 import { tabCommands } from "./tabs.js";
@@ -20,6 +21,7 @@ const COMMANDS: readonly Command[] = [
   ...requestCommands,
   ...secretCommands,
   ...ownerCommands,
+  ...projectCommands,
   ...policyCommands,
   ...tabCommands,
   ...flowCommands,

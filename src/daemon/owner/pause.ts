@@ -67,7 +67,9 @@ export class Pause {
         if (refusal) deadline.abort(refusal);
       };
       const isFree = (): boolean => task.holds.on(call).length === 0 || !this.#underWay.has(call);
-      if (isFree()) stop();
+      // A paused project's leases go, so nothing can wait in one. A takeover must protect its tab until then.
+      const losesTab = this.#isProjectPaused(task) && call.tab !== undefined && !call.tab.has("takeover");
+      if (isFree() || losesTab) stop();
       else task.holds.changed.until(isFree, LONGEST_HOLD_MS, deadline).then(stop, ignore);
     }
   }
@@ -81,11 +83,17 @@ export class Pause {
     return new Failure("paused", `${cause}. ${done} ${next}`);
   }
 
-  #cause(_task: Task): [cause: string, next: string] | undefined {
+  #cause(task: Task): [cause: string, next: string] | undefined {
     if (this.#paused)
       return ["every agent is paused", 'Stop, and tell the owner: they let you go on with "tabwarden resume".'];
     if (this.parts.login.isOpen)
       return ["the owner is signing in", "Call again once they have closed that browser, and open your page anew."];
-    return undefined;
+    return this.#isProjectPaused(task)
+      ? ["this project is paused", 'Stop, and tell the owner: "tabwarden project resume" lets you go on.']
+      : undefined;
+  }
+
+  #isProjectPaused({ project }: Task): boolean {
+    return this.parts.projects.of(project).state === "paused";
   }
 }

@@ -2,6 +2,7 @@
 import { count, quote } from "../../core/text.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
+import { monitoringLine } from "../projects/report.js";
 import { checkpointLines } from "./checkpoints.js";
 
 const MAX_CHECKPOINTS = 5;
@@ -28,6 +29,7 @@ export async function preflight({ task, caller }: Call, parts: Parts, named: str
     `profile: ${tab?.profile ?? caller.profile}`,
     `limit: ${count(allocator.limitOf(project).effective, "tab")}; ${tabs.board.seats(project).length} open, ${tabs.of(task).length} yours, ${waiting.length} waiting; inventory ${known ? "known" : "unknown"}`,
     `sign-in: ${signIn && signIn.state !== "unknown" ? `${signIn.state} (${signIn.evidence})` : "unknown"}`,
+    monitoringLine(parts.projects.of(project)),
     ...(own.length > 0 ? [`queued: ${own.join(", ")}; go on with browser_wait_for`] : []),
     ...saved.slice(-MAX_CHECKPOINTS).flatMap(checkpointLines),
   ];
