@@ -1,4 +1,5 @@
 // The audit stage: what is written down of a call, and of an owner's command.
+import { sanitizeText } from "../policy/sanitize.js";
 import { originOf } from "../policy/urls.js";
 import { noteActivity } from "../store/aiwg-activity.js";
 import type { AuditEntry } from "../store/audit.js";
@@ -26,7 +27,7 @@ function entryOf(call: Audited, outcome: string): AuditEntry {
     tool: name,
     tab: tab?.id,
     origin: origin && task.redactor.apply(origin),
-    element: element && task.redactor.apply(element),
+    element: element && sanitizeText(task.redactor.apply(element)),
     authority: authorityOf(call, outcome),
     outcome,
   };

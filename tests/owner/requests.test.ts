@@ -34,12 +34,12 @@ function shop(label = "Pay now") {
   return { url, payments: () => site.received(path).length };
 }
 
-async function tryToPay({ url }, more = {}) {
-  const tab = tabOf(await agent.call("tabs", { action: "new", url, ...more }));
-  return agent.call("click", { target: "#pay", tab, ...more });
+async function tryToPay({ url }) {
+  const tab = tabOf(await agent.call("tabs", { action: "new", url }));
+  return agent.call("click", { target: "#pay", tab });
 }
 
-const collect = (pending, more = {}) => outcome(agent, "wait_for", { id: requestOf(pending), ...more });
+const collect = (pending) => outcome(agent, "wait_for", { id: requestOf(pending) });
 
 test("a request reaches the desktop with the page's text as plain data, and its task's end withdraws it", async () => {
   const id = requestOf(await tryToPay(shop("Pay now &lt;b&gt; $(touch ran)")));
