@@ -56,6 +56,10 @@ export const ownerCommands: Command[] = [
     name: "login",
     owners: true,
     input: z.object({ url: z.string().optional(), desktop }),
+    preview(_, { parts, profile }) {
+      const open = parts.tabs.all().filter((tab) => tab.profile === profile && (!tab.free || tab.seat?.guards.size));
+      return open.length > 0 ? [`This closes ${open.map(({ id }) => id).join(", ")}, with any unsaved input.`] : [];
+    },
     async run(input, { parts, profile }) {
       const pid = await parts.login.open(profile, input.url, input.desktop);
       return {

@@ -40,6 +40,7 @@ export class Login {
       .then(() => {
         profiles.reoccupy(profile);
         this.#browser = undefined;
+        pause.letGoOn();
       });
     pause.enforce();
     return (await this.#browser).pid;

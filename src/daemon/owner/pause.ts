@@ -35,8 +35,17 @@ export class Pause {
   }
 
   end(): void {
+    if (!this.#paused) return;
     rmSync(this.#file.path, { force: true });
     this.#paused = false;
+    this.letGoOn();
+  }
+
+  /** An agent that was not allowed to work has not left its tabs idle. */
+  letGoOn(): void {
+    const { tabs, allocator } = this.parts;
+    for (const tab of tabs.all()) if (!tab.free) tab.touch();
+    allocator.wake();
   }
 
   /** Throws `paused` if the task may not go on. */

@@ -37,7 +37,7 @@ export class Allocator {
       idleAfterMs: idle_after,
       leaseIdleMs: lease_idle,
       limitOf: (project) => this.limitOf(project).effective,
-      isPaused: (project) => this.paused.has(project),
+      isPaused: (project) => this.paused.has(project) || this.parts.pause.isOn,
       hasEnded: (request) => !this.parts.queue.isOpen(request),
     };
   }
