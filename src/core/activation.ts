@@ -1,7 +1,7 @@
 // What is known of a click or a key press before it is sent. The page gathers it and policy judges it.
 
 export interface FieldFacts {
-  /** An input's type, `select`, or `editor` for a field of many lines. */
+  /** An input's type, `select`, `iframe`, or `editor` for a field of many lines. */
   type: string;
   /** Its label and placeholder. */
   label: string;

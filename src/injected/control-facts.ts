@@ -21,7 +21,7 @@ import { labelsOf } from "./world.js";
 export const BUTTON = "button, [role=button], input:is([type=submit], [type=image], [type=button])";
 const FIELD = `textarea, select, input:not(${BUTTON}, [type=reset]), [contenteditable]:not([contenteditable=false])`;
 const DIALOG =
-  "dialog, [role$=dialog], [aria-modal=true], :is([class*=modal i], [class*=dialog i], [class*=popup i]):not(html, body)";
+  "dialog, [role$=dialog], [aria-modal=true], :is([class*=modal i], [class*=dialog i], [class*=popup i]):not(html, body, :has(main))";
 const MARKUP = /^(class|id|name|title|src|href|formaction|onclick|hx-delete|data-.*(test|icon|action|method|qa).*)$/;
 const MAX_FIELDS = 40;
 const MAX_LEVELS = 6;
@@ -31,9 +31,10 @@ const attribute = (element: Element, name: string): string => Element.prototype.
 /** Visits rendered nodes in reading order, up to a number of them. `false` skips a node's content. */
 function scan(root: Element, limit: number, visit: (node: Node) => boolean): void {
   let left = limit;
+  const isDone = (): boolean => left <= 0;
   const step = (node: Node): void => {
     if (left-- <= 0 || (isElement(node) && NEVER_RENDERED.has(node.localName))) return;
-    if (visit(node) && isElement(node)) forEachChild(node, step);
+    if (visit(node) && isElement(node)) forEachChild(node, step, isDone);
   };
   step(root);
 }
@@ -87,7 +88,8 @@ function fieldFacts(field: Element): FieldFacts {
   const words = (...names: string[]): string => names.map((name) => attribute(field, name)).join(" ");
   const label = `${labelsOf(field)[0]?.textContent ?? ""} ${words("aria-label", "placeholder", "data-placeholder", "title")}`;
   return {
-    type: field instanceof HTMLInputElement ? field.type : matches(field, "select") ? "select" : "editor",
+    type:
+      field instanceof HTMLInputElement ? field.type : matches(field, "select, iframe") ? field.localName : "editor",
     label: squash(label).slice(0, 100),
     markup: words("name", "id", "autocomplete", "enterkeyhint").slice(0, 150),
   };
@@ -120,16 +122,19 @@ export function groupAround(control: Element): Element | undefined {
   return wanted === BUTTON ? control : undefined;
 }
 
-export function fieldsOf(group: Element, limit: number): Element[] {
+export function fieldsOf(group: Element, limit: number, selector = FIELD): Element[] {
   const own = group instanceof HTMLFormElement ? elementsOf(group).filter((one) => matches(one, FIELD)) : [];
-  return [...new Set([...own, ...within(group, FIELD, limit)])];
+  return [...new Set([...own, ...within(group, selector, limit)])];
 }
 
 function groupFacts(group: Element, control: Element, isField: boolean): GroupFacts {
-  const fields = fieldsOf(group, 400).filter((field) => !matches(field, "[type=hidden]:not([name=_method])"));
+  // A card's fields are often in frames, whose titles tell of them.
+  const fields = fieldsOf(group, 400, `${FIELD}, iframe`).filter(
+    (field) => !matches(field, "[type=hidden]:not([name=_method])"),
+  );
   const facts: GroupFacts = {
     search: closest(control, (one) => matches(one, "search, [role=search]")) !== undefined,
-    fields: [...fields.slice(0, MAX_FIELDS), ...within(group, "iframe", 200)].map(fieldFacts),
+    fields: fields.slice(0, MAX_FIELDS).map(fieldFacts),
     buttons: isField ? within(group, BUTTON, 400).filter(isRendered).slice(-12).map(buttonFacts) : [],
   };
   if (!(group instanceof HTMLFormElement)) return facts;
@@ -164,7 +169,7 @@ export function textAround(control: Element, limit: number): string {
 }
 
 /** The facts about the control that an element is, or is a part of. */
-export function controlFacts(element: Element): ControlFacts {
+export function controlFacts(element: Element, forClick = false): ControlFacts {
   const editor = closest(element, isEditingHost);
   const around = controlAround(element);
   // A listener on a whole list or page says less about a click than the words under the pointer do.
@@ -178,6 +183,7 @@ export function controlFacts(element: Element): ControlFacts {
   if (typeof href === "string" && /^https?:/.test(href) && !/^(#|$)/.test(attribute(control, "href")))
     facts.href = href;
   const isField = matches(control, FIELD);
+  if (isField && forClick) return { ...facts, field: fieldFacts(control) };
   const dialog = dialogAround(control);
   if (facts.href && !dialog) return facts;
   const group = groupAround(control);
@@ -200,5 +206,5 @@ export function aimAt(hit: Element, accepts: (hit: Element | null) => boolean = 
     const taker = controlAround(now);
     return accepts(now) && (!taker || taker === control || taker.isEqualNode(control ?? null));
   });
-  return controlFacts(hit);
+  return controlFacts(hit, true);
 }

@@ -15,7 +15,7 @@ export function isElement(node: Node): node is Element {
   return node instanceof Element;
 }
 
-export function forEachChild(element: Element, visit: (child: Node) => void): void {
+export function forEachChild(element: Element, visit: (child: Node) => void, isDone?: () => boolean): void {
   if (element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
     for (const node of assigned) visit(node);
@@ -26,7 +26,8 @@ export function forEachChild(element: Element, visit: (child: Node) => void): vo
     if (summary) visit(summary);
     return;
   }
-  for (let child = firstChildOf.call(element.shadowRoot ?? element); child; child = child.nextSibling) visit(child);
+  for (let child = firstChildOf.call(element.shadowRoot ?? element); child && !isDone?.(); child = child.nextSibling)
+    visit(child);
 }
 
 export function parentOf(node: Node): Element | null {

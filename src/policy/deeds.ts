@@ -45,7 +45,7 @@ export function deedAskedBy(text: string): Deed | undefined {
 }
 
 function typedFields(group: GroupFacts | undefined): FieldFacts[] {
-  return group?.fields.filter(({ type }) => !/^(hidden|checkbox|radio|select|file|range)$/.test(type)) ?? [];
+  return group?.fields.filter(({ type }) => !/^(hidden|checkbox|radio|select|iframe|file|range)$/.test(type)) ?? [];
 }
 
 function takesCard(group: GroupFacts | undefined): boolean {
