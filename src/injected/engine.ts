@@ -115,6 +115,7 @@ const methods = {
 
   reach: (handle: number, options: ReachOptions) => reach(heldElement(handle), options),
   isPresent: (handle: number) => heldOrGone(handle)?.isConnected === true,
+  factsOf: (handle: number) => controlFacts(heldElement(handle), true),
   aimAt: (handle: number) => aimAt(heldElement(handle)),
   center: (handle: number) =>
     heldElement(handle).scrollIntoView({ block: "center", inline: "center", behavior: "instant" }),

@@ -4,7 +4,7 @@ import { Deadline } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { clip, quote } from "../core/text.js";
 import { DocumentGone, ifGone, type PageDocument } from "./document.js";
-import type { Key } from "./keys.js";
+import { type Key, MODIFIER_BITS } from "./keys.js";
 import { focused, type Target, toTarget } from "./locate.js";
 import type { Page } from "./page.js";
 import { around, changesBetween, type Sight, sightOf } from "./sight.js";
@@ -18,6 +18,8 @@ export interface Attempt extends Activation {
 /** What the owner's rules ask of an action. */
 export interface Ruling {
   pays: boolean;
+  /** Its class is one that the owner has to allow. */
+  readonly isConfirmed: boolean;
   /** No grant covers it. */
   needsOwner(): boolean;
   /** Resolves at the owner's yes, and throws `denied` without one. */
@@ -85,6 +87,18 @@ export class Gate {
     return false;
   }
 
+  /** Whether the second press of a double click may be sent. The first may have put another control in its way. */
+  opensAgain(first: Target, { document, control }: Target): boolean {
+    const { visit, gesture } = this;
+    const ruling =
+      control && visit.page.host.weigh({ gesture, control, places: placesOf(visit, document, control.url) });
+    // One yes is for one payment, and not for two.
+    if (ruling?.needsOwner())
+      return !ruling.isConfirmed && document === first.document && control?.handle === first.control?.handle;
+    ruling?.proceed();
+    return true;
+  }
+
   /** The question is withdrawn if its document goes. */
   async #wait(document: PageDocument, ask: (until: Deadline) => Promise<void>): Promise<void> {
     const { visit } = this;
@@ -131,6 +145,14 @@ export async function passKeys(visit: Visit, keys: readonly Key[], known?: Targe
   const accessKey = keys.some(({ key }) => key === "Alt") && keys.find(({ key }) => key.length === 1)?.key;
   if (!gesture && !accessKey) return;
   const chord = keys.map(({ key }) => (key === " " ? "Space" : key)).join("+");
+  // Another key could move the focus, or change a value, after they were judged.
+  if (keys.filter(({ key }) => !MODIFIER_BITS[key]).length > 1) {
+    const next = "Nothing was pressed. Press its keys one call at a time.";
+    throw new Failure(
+      "bad_input",
+      `${quote(chord)} can work a control, so it may have only modifiers and one key. ${next}`,
+    );
+  }
   const gate = new Gate(visit, gesture ?? "click", `press ${quote(chord)} ${gesture ? "in" : "for"}`);
   const look = async (): Promise<Target | undefined> =>
     !gesture && accessKey ? byAccessKey(visit, accessKey) : focused(visit, await visit.mainDocument(), true);

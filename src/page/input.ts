@@ -53,16 +53,12 @@ function keyEvent(visit: Visit, direction: "down" | "up", pressed: Key, modifier
   });
 }
 
-/** Holds keys down, in order, around some other input. */
-function holding(
-  visit: Visit,
-  keys: readonly Key[],
-  between: (modifiers: number) => Promise<unknown>[],
-): Promise<unknown>[] {
-  const down = keys.map((key, index) => keyEvent(visit, "down", key, modifiersOf(keys.slice(0, index + 1))));
-  const inner = between(modifiersOf(keys));
-  const up = keys.toReversed().map((key, index) => keyEvent(visit, "up", key, modifiersOf(keys.slice(0, -index - 1))));
-  return [...down, ...inner, ...up];
+function keysDown(visit: Visit, keys: readonly Key[]): Promise<unknown>[] {
+  return keys.map((key, index) => keyEvent(visit, "down", key, modifiersOf(keys.slice(0, index + 1))));
+}
+
+function keysUp(visit: Visit, keys: readonly Key[]): Promise<unknown>[] {
+  return keys.toReversed().map((key, index) => keyEvent(visit, "up", key, modifiersOf(keys.slice(0, -index - 1))));
 }
 
 export interface Press {
@@ -75,7 +71,7 @@ export interface Press {
 export async function pressKeys(visit: Visit, keys: readonly Key[], { focus, begin }: Press = {}): Promise<void> {
   await passKeys(visit, keys, focus);
   begin?.();
-  return dispatch(visit, () => holding(visit, keys, () => []));
+  return dispatch(visit, () => [...keysDown(visit, keys), ...keysUp(visit, keys)]);
 }
 
 function insertSecret(visit: Visit, document: PageDocument, text: string, asKey: boolean): Promise<void> {
@@ -109,19 +105,26 @@ export interface ClickOptions {
   modifiers?: readonly string[] | undefined;
 }
 
-export function clickAt(
+/** `mayRepeat` is asked between the presses of a double click. */
+export async function clickAt(
   visit: Visit,
   { x, y }: Point,
   { button = "left", doubleClick, modifiers = [] }: ClickOptions,
+  mayRepeat: () => Promise<boolean>,
 ): Promise<void> {
-  return dispatch(visit, () =>
-    holding(visit, modifiers.map(keyNamed), (bits) => {
-      const at = { x, y, modifiers: bits };
-      const presses = (doubleClick ? [1, 2] : [1]).map((clickCount) => () => [
-        mouse(visit, { type: "mousePressed", ...at, button, buttons: BUTTON_BITS[button], clickCount, force: 0.5 }),
-        mouse(visit, { type: "mouseReleased", ...at, button, buttons: 0, clickCount }),
-      ]);
-      return [mouse(visit, { type: "mouseMoved", ...at }), ...presses.flatMap((press) => press())];
-    }),
-  );
+  const keys = modifiers.map(keyNamed);
+  const at = { x, y, modifiers: modifiersOf(keys) };
+  const press = (clickCount: number): Promise<unknown>[] => [
+    mouse(visit, { type: "mousePressed", ...at, button, buttons: BUTTON_BITS[button], clickCount, force: 0.5 }),
+    mouse(visit, { type: "mouseReleased", ...at, button, buttons: 0, clickCount }),
+  ];
+  await dispatch(visit, () => [
+    ...keysDown(visit, keys),
+    mouse(visit, { type: "mouseMoved", ...at }),
+    ...press(1),
+    ...(doubleClick ? [] : keysUp(visit, keys)),
+  ]);
+  if (!doubleClick) return;
+  const repeats = await mayRepeat();
+  await dispatch(visit, () => [...(repeats ? press(2) : []), ...keysUp(visit, keys)]);
 }

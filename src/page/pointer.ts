@@ -98,6 +98,17 @@ async function aimClick(visit: Visit, target: Target, lastTry: boolean): Promise
   return aimClick(visit, await atPoint(visit, { x, y }), lastTry);
 }
 
+/** What would take the second press of a double click. Nothing does if the first has made the page leave. */
+async function secondTaker(visit: Visit, first: Target, point: Point): Promise<Target | undefined> {
+  if (visit.page.navigation.destination || first.document.gone) return undefined;
+  try {
+    const target = await atPoint(visit, point);
+    return { ...target, control: await visit.ask(target.document, "factsOf", target.handle) };
+  } catch (error) {
+    return error instanceof EngineRefusal ? undefined : ifGone(error);
+  }
+}
+
 export async function click(action: Action, given: Target, options: ClickOptions = {}, did?: string): Promise<void> {
   const { visit } = action;
   const { button = "left", doubleClick } = options;
@@ -116,10 +127,18 @@ export async function click(action: Action, given: Target, options: ClickOptions
     action.begin(did ?? `${verb}ed ${target.mention}${place}`, target);
     // Bringing a frame into view scrolls its page too, and that is no effect of the click.
     action.counts.scroll = !target.document.frame.parent;
-    await clickAt(visit, point, options);
+    let heldBack: Target | undefined;
+    await clickAt(visit, point, options, async () => {
+      const second = await secondTaker(visit, taker, point);
+      if (second && !gate.opensAgain(taker, second)) heldBack = second;
+      return second !== undefined && !heldBack;
+    });
     if (target.line.role === "canvas") action.otherwise = async () => ["note: drawing is not seen; take a screenshot"];
     const verdicts = await Promise.all(chain.map((document) => visit.ask(document, "disarm").catch(ifGone)));
-    if (verdicts[0] === "landed" || !verdicts.includes("stopped")) return true;
+    if (verdicts[0] === "landed" || !verdicts.includes("stopped")) {
+      if (heldBack) action.did.push(`note: only one click was sent; a second, on ${heldBack.mention}, needs the owner`);
+      return true;
+    }
     action.did.pop();
     if (target.point) target = await atPoint(visit, target.point);
     throw passing("something else takes its place as the pointer arrives", target);

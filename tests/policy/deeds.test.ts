@@ -173,6 +173,18 @@ describe("a payment", () => {
   });
 });
 
+test("no payment rides on another input", async () => {
+  const shop = till();
+  await agent.open(`${checkout(shop)}<button onclick="this.outerHTML = buy.innerHTML">Go on</button>
+    <template id=buy><button onclick="${shop.hit}">Buy now</button></template>`);
+  expect(await agent.call("click", { target: "Go on", doubleClick: true })).toContain("only one click was sent");
+  for (const text of ["Bo\n", "\nBo", "B\r\no"]) await agent.result("type", { target: "Name", text });
+  await agent.fails("bad_input", "press_key", { key: "Tab+Space" });
+  expect(shop.bodies()).toEqual([]);
+  await approved(await held("click", { target: "Buy now", doubleClick: true }));
+  expect(shop.bodies()).toHaveLength(1);
+});
+
 describe("a yes for once", () => {
   test.each([
     ["an amount", "total.textContent = '$420.00'"],

@@ -62,7 +62,6 @@ class DeedRuling implements Ruling {
     for (const permission of onSite) this.needs.push({ ...permission, origin, scopes: ["task", "once"], rule });
   }
 
-  /** Its class is one that the owner has to allow. */
   get isConfirmed(): boolean {
     return this.deed !== undefined && this.needs[0]?.kind === this.deed;
   }
