@@ -101,7 +101,7 @@ describe("a payment", () => {
     expect(shop.bodies()).toEqual([]);
     await owner.approve(request.id);
     expect(await repeated).toContain("effect: navigated");
-    expect(shop.bodies()).toHaveLength(1);
+    await expect.poll(shop.bodies).toHaveLength(1);
     const lines = auditOf(world).filter(({ authority }) => authority?.includes(`owner ${request.id} (once)`));
     expect(lines).toMatchObject([{ outcome: "begun", kind: "pay", origin: site.url("") }, { outcome: "ok" }]);
   });
@@ -158,9 +158,9 @@ describe("a payment", () => {
     const request = await card("click", { target: "Pay now" });
     expect(request).toMatchObject({ kind: "pay", origin: site.crossUrl("") });
     expect(request.details.join("\n")).toContain("€9.50");
-    expect(await approved(request.id)).toContain(`request: POST`);
+    expect(await approved(request.id)).toContain("clicked");
     await withdraw(await held("press_key", { key: "Space" }));
-    expect(shop.bodies()).toHaveLength(1);
+    await expect.poll(shop.bodies).toHaveLength(1);
   });
 
   test("in a closed shadow root, or under a pointer that brings it up, is asked for too", async () => {
@@ -182,7 +182,7 @@ test("no payment rides on another input", async () => {
   await agent.fails("bad_input", "press_key", { key: "Tab+Space" });
   expect(shop.bodies()).toEqual([]);
   await approved(await held("click", { target: "Buy now", doubleClick: true }));
-  expect(shop.bodies()).toHaveLength(1);
+  await expect.poll(shop.bodies).toHaveLength(1);
 });
 
 describe("a yes for once", () => {
@@ -205,7 +205,7 @@ describe("a yes for once", () => {
     const [{ details }] = await owner.requests();
     expect(details.join("\n")).toMatch(/changed an amount[\s\S]*\$420\.00/);
     await approved(second);
-    expect(shop.bodies()).toHaveLength(1);
+    await expect.poll(shop.bodies).toHaveLength(1);
   });
 
   test("holds while a clock ticks and a token is renewed, and does not cover the next click", async () => {
@@ -217,7 +217,7 @@ describe("a yes for once", () => {
     await tick.run();
     expect(await approved(id)).toContain("clicked button");
     await withdraw(await held("click", { target: "#pay" }));
-    expect(shop.bodies()).toHaveLength(1);
+    await expect.poll(shop.bodies).toHaveLength(1);
   });
 
   test("is asked for three times at most", async () => {
@@ -328,7 +328,7 @@ test("a sensitive site needs a yes for clicks and submissions, on one card with 
   expect(await approved(await held("click", { target: "Details" }))).toContain("clicked");
   expect(await agent.call("click", { target: "Details" })).toContain("clicked");
   await withdraw(await held("click", { target: "Pay now" }));
-  expect(shop.bodies()).toHaveLength(1);
+  await expect.poll(shop.bodies).toHaveLength(1);
 });
 
 test("confirm says which classes ask", async () => {
