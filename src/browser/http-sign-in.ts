@@ -16,7 +16,7 @@ export function answerHttpPrompts(browser: Session, pageOf: (frameId: string) =>
     authChallenge: { source, origin },
   }: Protocol.Fetch.AuthRequiredEvent): Promise<Protocol.Fetch.AuthChallengeResponse> {
     const page = pageOf(frameId);
-    if (!page) return { response: "Default" };
+    if (!page || page.host.isOwners) return { response: "Default" };
     // A second prompt for one request means that the answer was wrong.
     const key = `${requestId} ${origin}`;
     if (source === "Proxy" || answered.has(key)) return { response: "CancelAuth" };

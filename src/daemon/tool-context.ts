@@ -6,6 +6,7 @@ import type { Call } from "./call.js";
 import { memoryAccess } from "./memory.js";
 import type { Parts } from "./parts.js";
 import { tabControl } from "./tabs/control.js";
+import { AskOwner } from "./takeover/ask-owner.js";
 
 /** All that a tool can reach: its own task's share of the daemon. */
 export function toolContext(call: Call, parts: Parts, deadline: Deadline, visit: Visit | undefined): ToolContext {
@@ -17,6 +18,10 @@ export function toolContext(call: Call, parts: Parts, deadline: Deadline, visit:
     get visit(): Visit {
       if (!visit) throw new Error(`${name} did not ask for a tab`);
       return visit;
+    },
+    askOwner(wish) {
+      if (!tab || !visit) throw new Error(`${name} did not ask for a tab`);
+      return new AskOwner(call, tab, deadline).run(visit, wish);
     },
     files: caller.files,
     get memory() {

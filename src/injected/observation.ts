@@ -1,4 +1,5 @@
 // The document as last walked, and what changed since the walk before.
+
 import { clip, quote } from "../core/text.js";
 import { currentPeriod, type Period, startPeriod, watch } from "./activity.js";
 import { withNameCache } from "./aria.js";
@@ -11,6 +12,7 @@ import { markNamesSeen } from "./identity.js";
 import { briefly, lineOf } from "./lines.js";
 import type { TreeNode } from "./node.js";
 import { outlineOf } from "./outline.js";
+import { watchOwnerInput } from "./owner-input.js";
 import type { Observation, ProbeNeeded } from "./protocol.js";
 import { forgetRows } from "./rows.js";
 import { buildTree, looseNode, type Tree } from "./tree.js";
@@ -27,6 +29,7 @@ let lastFocus: Element | null = null;
 
 watch(document);
 watchEdits();
+watchOwnerInput();
 
 export function walk(): Tree {
   const start = performance.now();
@@ -35,6 +38,7 @@ export function walk(): Tree {
   for (const root of [document, ...latest.shadowRoots]) watch(root);
   // Watching again restores the listeners after `document.open()`.
   watchEdits();
+  watchOwnerInput();
   forgetRows();
   return latest;
 }

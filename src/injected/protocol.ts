@@ -177,3 +177,11 @@ export interface AccountSigns {
   signIn?: string;
   greeting?: true;
 }
+
+/** Something that the owner did during a takeover. */
+export interface OwnerInput {
+  byHand: boolean;
+  /** The same for each edit of one field. */
+  field?: string | undefined;
+  value?: string;
+}

@@ -1,13 +1,17 @@
 // What closing or reusing a tab would interrupt, as the page itself shows it.
+
 import { ignore, LATE, within } from "../core/deadline.js";
 import type { PageDocument, Returned } from "./document.js";
 import type { Page } from "./page.js";
 import { SHORT_PAGE, type SignInState, signInState, signInStep, speaksOfSignIn } from "./sign-in.js";
+import { interstitial } from "./walls.js";
 
 export interface Condition {
   unsaved: boolean;
   signingIn: boolean;
   downloading: boolean;
+  /** It shows a CAPTCHA that has not been answered. */
+  challenged: boolean;
   signIn: SignInState;
 }
 
@@ -50,6 +54,9 @@ export async function conditionOf(page: Page): Promise<Condition> {
     unsaved: answers.some(({ reading, fresh }) => reading?.unsaved || (!fresh && touched)),
     signingIn: step !== undefined,
     downloading: page.downloads.some(({ state }) => state === "running"),
+    challenged:
+      answers.some(({ reading }) => reading?.outline.challenge?.answered === false) ||
+      Boolean(outline && !outline.challenge && interstitial(outline)),
     signIn:
       main?.reading || step
         ? signInState(step, signs, page.network.documentOf(page.navigation.loaderId)?.status)

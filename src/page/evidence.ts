@@ -96,6 +96,11 @@ export async function takeEvidence(page: Page, actionStart?: number): Promise<Ev
   return { lines, news, wrote: noteworthy.some(writes) };
 }
 
+/** Whether the current page is the answer to a form, or was redirected to by one. */
+export function wasPosted({ network, navigation }: Page): boolean {
+  return network.exchanges.some((hop) => hop.id === navigation.loaderId && writes(hop));
+}
+
 /** The address whose GET led to the current page, through any redirects. */
 export function askedUrlOf({ askedUrl, network, navigation }: Page): string | undefined {
   const first = network.exchanges.find(({ id }) => id === navigation.loaderId);

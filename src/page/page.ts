@@ -2,6 +2,7 @@ import type { Protocol, Session } from "../cdp/connection.js";
 import { Deadline, ignore, LATE, Signal, within } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { clip, quote, type Span } from "../core/text.js";
+import type { OwnerInput } from "../injected/protocol.js";
 import { AskedValues } from "./asked.js";
 import { ConsoleLog } from "./console.js";
 import type { PageDocument } from "./document.js";
@@ -10,6 +11,7 @@ import type { Attempt, Ruling } from "./gate.js";
 import { Navigation } from "./navigation.js";
 import { NetworkLog } from "./network.js";
 import { News } from "./news.js";
+import { listenToOwner, setOwnersTurn } from "./owners-turn.js";
 import type { Place } from "./placeholders.js";
 import { PageRefs } from "./refs.js";
 import { ENGINE_SCRIPT, PAGE_HOOK_SCRIPT, WORLD } from "./scripts.js";
@@ -37,6 +39,9 @@ export interface PageHost {
   weigh(attempt: Attempt): Ruling | undefined;
   /** Returns once this dialog may be accepted. */
   permitAcceptance(dialog: Protocol.Page.JavascriptDialogOpeningEvent, deadline: Deadline): Promise<void>;
+  /** The owner has taken the tab over. */
+  readonly isOwners: boolean;
+  ownerInput(input: OwnerInput): void;
   /** Pending while the page is a popup that waits for room; its documents are held until then. */
   readonly slot: Promise<void> | undefined;
   /** What its opener is told, once it is clear that this popup has to wait. */
@@ -206,6 +211,7 @@ export class Page {
     this.frames.listen(session);
     this.network.listen(session);
     this.console.listen(session);
+    listenToOwner(this, session);
     session.on("Page.frameNavigated", ({ frame }) => this.traces.note(frame));
     session.on("Page.fileChooserOpened", ({ backendNodeId, mode }) => {
       if (backendNodeId) this.fileChooser = { session, backendNodeId, multiple: mode === "selectMultiple" };
@@ -262,7 +268,7 @@ export class Page {
         worldName: WORLD,
         runImmediately: true,
       }),
-      session.send("Page.setInterceptFileChooserDialog", { enabled: true }),
+      setOwnersTurn(session, this.host.isOwners),
       session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }),
       ...extra(),
       session.send("Runtime.runIfWaitingForDebugger"),

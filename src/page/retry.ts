@@ -1,7 +1,7 @@
 // Loading a page again after a transient failure. Nothing but a GET is ever sent twice.
 import { count } from "../core/text.js";
 import type { Action } from "./action.js";
-import { pageFailure, writes } from "./evidence.js";
+import { pageFailure, wasPosted } from "./evidence.js";
 import { look } from "./observe.js";
 
 const FIRST_BACKOFF_MS = 250;
@@ -11,8 +11,7 @@ const LONGEST_WAIT_MS = 15_000;
 
 function mayRetry({ visit: { page }, start }: Action): boolean {
   if (page.navigation.commits === start.commits || !pageFailure(page)?.transient) return false;
-  const own = page.network.documentOf(page.navigation.loaderId);
-  return own !== undefined && !page.network.exchanges.some((hop) => hop.id === own.id && writes(hop));
+  return page.network.documentOf(page.navigation.loaderId) !== undefined && !wasPosted(page);
 }
 
 export async function retryWhileTransient(action: Action): Promise<void> {

@@ -6,7 +6,8 @@ declare const INJECTED_WIDGETS: string;
 export const WORLD = "tabwarden";
 
 /** The engine has to see a person's edits, even in a document that no agent has looked at. */
-const START_ON_INPUT = 'for(const type of["pointerdown","keydown"])addEventListener(type,()=>{engine()},true)';
+const START_ON_INPUT =
+  'for(const type of["pointerdown","keydown","beforeinput","submit"])addEventListener(type,()=>{engine()},true)';
 
 /** Defines `engine()`, which starts the engine on first use: most frames are never asked anything. */
 export const ENGINE_SCRIPT: string = `{let started;globalThis.engine=()=>started??=(()=>{${INJECTED_ENGINE};return exported})()}${START_ON_INPUT}`;

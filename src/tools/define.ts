@@ -37,12 +37,21 @@ export interface StepResult {
   report: ToolReport;
 }
 
+/** Why the owner is to take a tab, and the address and text at which it comes back by itself. */
+export interface OwnerWish {
+  reason: string;
+  url?: string | undefined;
+  text?: string | undefined;
+}
+
 export interface ToolContext {
   readonly deadline: Deadline;
   /** Sends a call down the call path as a step of this one, and throws its failure. The tool need not be in the catalog. */
   step(tool: Tool | Tool["name"], input: object): Promise<StepResult>;
   /** Present unless the tool needs `nothing` or `steps`. */
   readonly visit: Visit;
+  /** Hands the call's tab to the owner, and reports its page once it is back. */
+  askOwner(wish: OwnerWish): Promise<Report>;
   readonly files: ProjectFiles;
   readonly memory: MemoryAccess;
   readonly tabs: TabControl;

@@ -78,6 +78,16 @@ describe("a page gets the class that its evidence shows", () => {
   });
 });
 
+test("a CAPTCHA takes no input from an agent, and the form around it does", async () => {
+  await agent.open(`<input aria-label=Name><input name=captcha aria-label=Letters>
+    <div class=g-recaptcha><button>Check</button></div><label><input type=checkbox>I'm not a robot</label>`);
+  await agent.call("type", { target: "Name", text: "Ada" });
+  await agent.fails("captcha", "type", { target: "Letters", text: "abc" });
+  for (const target of ["Check", "I'm not a robot"]) await agent.fails("captcha", "click", { target });
+  await agent.call("press_key", { key: "Tab" });
+  await agent.fails("captcha", "type", { text: "abc" });
+});
+
 describe("a retry", () => {
   test("follows a transient failure of a GET, and is told", async () => {
     const { url, times } = answering(site, [503], [502], [200]);

@@ -2,7 +2,7 @@
 import { Failure, type FailureClass } from "../../core/errors.js";
 import { count } from "../../core/text.js";
 import { ChallengeRefused, unansweredChallenge } from "../../page/challenge.js";
-import { askedUrlOf, pageFailure, writes } from "../../page/evidence.js";
+import { askedUrlOf, pageFailure, wasPosted } from "../../page/evidence.js";
 import type { Download, Page, PageEnd } from "../../page/page.js";
 import { sanitizeUrl } from "../../policy/sanitize.js";
 import type { Incident } from "../../store/incidents.js";
@@ -23,8 +23,8 @@ const TRIGGERS: Partial<Record<FailureClass, Incident["trigger"]>> = {
 };
 const STALLED_MS = 30_000;
 
-export function sceneOf(tab: Tab, url = tab.url): Scene {
-  return { task: tab.task, profile: tab.profile, tab: tab.id, url, step: tab.call?.name ?? "between calls" };
+export function sceneOf(tab: Tab): Scene {
+  return { task: tab.task, profile: tab.profile, tab: tab.id, url: tab.url, step: tab.call?.name ?? "between calls" };
 }
 
 export class Troubles {
@@ -72,7 +72,8 @@ export class Troubles {
       if (call.effect === "write" && page.changes > before.changes)
         for (const url of [before.url, page.url]) this.repeats.siteChanged(call.task, url);
       const looked = page.seen.commits === page.navigation.commits;
-      if (looked && !page.life.aborted) this.#assess(tab, page, page.navigation.commits > before.commits);
+      if (looked && !page.life.aborted && !tab.takeover)
+        this.#assess(tab, page, page.navigation.commits > before.commits);
     };
   }
 
@@ -94,18 +95,21 @@ export class Troubles {
     if (challenge) this.encounters.met(scene, challenge, evidence, loaded);
     this.#record({ ...scene, url: asked }, kind, evidence);
     // What a form was answered with says nothing about a GET of the same address.
-    const posted = page.network.exchanges.some((hop) => hop.id === page.navigation.loaderId && writes(hop));
-    if (loaded && !posted) this.repeats.remember(task, profile, asked, page.url, diagnosis);
+    if (loaded && !wasPosted(page)) this.repeats.remember(task, profile, asked, page.url, diagnosis);
   }
 
   /** Only what the browser reported is recorded. It gives no cause, so the record has none. */
   ended(tab: Tab, page: Page, how: PageEnd): void {
+    if (how === "closed" || page.session.connection.leaving) return;
     const what =
       how === "crashed"
         ? "the browser reported that the tab's renderer crashed"
         : "the connection to the browser ended";
-    if (how === "crashed" || (how === "browser-exited" && !page.session.connection.leaving))
-      this.#record(sceneOf(tab, page.url), "crash", `${what}; the cause is unknown`);
+    this.#record(sceneOf(tab), "crash", `${what}; the cause is unknown`);
+    if (wasPosted(page) && !tab.free && !tab.takeover)
+      tab.task.tell(
+        `note: ${tab.id} was the answer to a form, which is not sent again; check whether it took effect before repeating it`,
+      );
   }
 
   /** Call when a download begins, and when it ends. */

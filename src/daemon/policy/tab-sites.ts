@@ -64,7 +64,7 @@ export class TabSites implements SiteGuard {
   }
 
   denial(url: string): string | undefined {
-    return this.#recentRules.denial(url);
+    return this.#isOwners ? undefined : this.#recentRules.denial(url);
   }
 
   barsFrame(url: string): string | undefined {
@@ -180,7 +180,7 @@ export class TabSites implements SiteGuard {
   }
 
   get #isOwners(): boolean {
-    return false;
+    return this.tab.host.isOwners;
   }
 
   #rules(): Rules {

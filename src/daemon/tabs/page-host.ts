@@ -1,9 +1,11 @@
 // What a page may ask of the daemon, on behalf of the task that holds its tab.
 
 import type { Deadline } from "../../core/deadline.js";
+import type { OwnerInput } from "../../injected/protocol.js";
 import type { Attempt, Ruling } from "../../page/gate.js";
 import type { Download, Page, PageEnd, PageHost } from "../../page/page.js";
 import type { Place } from "../../page/placeholders.js";
+import { moveInto } from "../../store/project-files.js";
 import type { Parts } from "../parts.js";
 import { permitAcceptance, weigh } from "../policy/deeds.js";
 import { TabSites } from "../policy/tab-sites.js";
@@ -52,6 +54,14 @@ export class TabHost implements PageHost {
     return permitAcceptance(this.parts, this.tab, dialog, deadline);
   }
 
+  get isOwners(): boolean {
+    return this.tab.takeover !== undefined;
+  }
+
+  ownerInput(input: OwnerInput): void {
+    this.tab.takeover?.hear(input);
+  }
+
   get slot(): Promise<void> | undefined {
     return this.tab.slot;
   }
@@ -68,11 +78,13 @@ export class TabHost implements PageHost {
   adoptPopup(open: (host: PageHost) => Page): string | undefined {
     const popup = this.parts.queue.adoptPopup(this.tab);
     if (popup) popup.host.sites.opener = this.sites;
+    if (popup) this.tab.takeover?.include(popup);
     if (popup) popup.page = open(popup.host);
     return popup?.id;
   }
 
   keepDownload(temporaryPath: string, suggestedName: string): Promise<string> {
+    if (this.isOwners) return moveInto(this.parts.home.folder("downloads"), suggestedName, temporaryPath);
     const { files, redactor } = this.tab.task;
     return files.keepDownload(temporaryPath, redactor.apply(suggestedName));
   }

@@ -30,6 +30,7 @@ export async function preflight({ task, caller }: Call, parts: Parts, named: str
     `limit: ${count(allocator.limitOf(project).effective, "tab")}; ${tabs.board.seats(project).length} open, ${tabs.of(task).length} yours, ${waiting.length} waiting; inventory ${known ? "known" : "unknown"}`,
     `sign-in: ${signIn && signIn.state !== "unknown" ? `${signIn.state} (${signIn.evidence})` : "unknown"}`,
     monitoringLine(parts.projects.of(project)),
+    ...(tab?.seat?.guards.size ? [`protected: ${[...tab.seat.guards].join(", ")}`] : []),
     ...(own.length > 0 ? [`queued: ${own.join(", ")}; go on with browser_wait_for`] : []),
     ...saved.slice(-MAX_CHECKPOINTS).flatMap(checkpointLines),
   ];

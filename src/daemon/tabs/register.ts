@@ -26,6 +26,13 @@ export function noTab(): Failure {
   return new Failure("not_found", "you have no tab. Nothing was done. Open a page with browser_navigate.");
 }
 
+function takenOver(id: string): Failure {
+  return new Failure(
+    "tab_leased",
+    `the owner has taken over ${id}, and no agent can see or touch it until it is back. Nothing was done. Wait for your browser_ask_owner call, or open another tab with browser_tabs new.`,
+  );
+}
+
 export class TabRegister {
   readonly board = new Board();
   /** Told after the fact, and not waited for. */
@@ -100,6 +107,7 @@ export class TabRegister {
   /** The task's tab of that id. */
   held(task: Task, id: string, byRef = false): Tab {
     const tab = this.#tabs.get(id);
+    if (tab?.takeover && tab.task.project === task.project) throw takenOver(id);
     if (tab?.task === task && !tab.free) return tab;
     const loss = task.losses.of(id);
     if (loss?.cause === "closed") task.current.moveOn(id, this.of(task).at(-1)?.id);
@@ -122,12 +130,12 @@ export class TabRegister {
     const own = this.of(task);
     const others = this.all(task.project).filter((tab) => !own.includes(tab) && (!tab.free || tab.seat?.guards.size));
     const brackets = (marks: unknown[]): string => marks.map((mark) => (mark ? ` [${mark}]` : "")).join("");
-    const ownLine = ({ id, heading, profile, page, seat }: Tab): string =>
+    const ownLine = ({ id, heading, profile, page, seat, takeover }: Tab): string =>
       heading +
       brackets([
         id === task.current.of(callerProfile) && "current",
         profile !== callerProfile && `profile=${profile}`,
-        page?.dialog && "dialog",
+        !takeover && page?.dialog && "dialog",
         page?.unresponsive && "unresponsive",
         !seat && "waits for room",
         seat?.guards.has("pinned") && "pinned",
@@ -177,7 +185,7 @@ export class TabRegister {
 }
 
 /** A released tab can be had as it is by the agent that left it, and a protected one by any, once that task is over. */
-export function mayTakeUp(task: Task, { free, task: last, seat }: Tab): boolean {
-  if (!free || last.project !== task.project) return false;
+export function mayTakeUp(task: Task, { free, task: last, seat, takeover }: Tab): boolean {
+  if (!free || takeover || last.project !== task.project) return false;
   return last.agent === task.agent || (last.life.aborted && Boolean(seat?.guards.size));
 }

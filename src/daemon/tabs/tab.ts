@@ -7,6 +7,7 @@ import { hostOf } from "../../policy/urls.js";
 import type { Guard, Seat } from "../../tabs/board.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
+import type { Takeover } from "../takeover/takeover.js";
 import type { Task } from "../tasks.js";
 import { Lane } from "./lane.js";
 import { TabHost } from "./page-host.js";
@@ -32,6 +33,8 @@ export class Tab {
   slot: Promise<void> | undefined;
   /** The tab whose page opened this one. */
   opener: string | undefined;
+  /** Present while the owner has it. */
+  takeover: Takeover | undefined;
   /** As last observed. */
   condition: Condition | undefined;
   lastResult: string | undefined;
@@ -51,6 +54,7 @@ export class Tab {
   }
 
   get url(): string {
+    if (this.takeover) return this.takeover.tab === this ? this.takeover.url : "about:blank";
     return this.page?.url ?? "about:blank";
   }
 
@@ -65,6 +69,7 @@ export class Tab {
   /** The first line of a result. */
   get heading(): string {
     const { redactor } = this.task;
+    if (this.takeover) return `${this.id} ${clip(redactor.apply(this.url), 500)} "" [taken over by the owner]`;
     return `${this.id} ${clip(redactor.apply(this.url), 500)} ${quote(clip(redactor.apply(this.page?.title ?? ""), 150))}`;
   }
 
@@ -79,7 +84,7 @@ export class Tab {
 
   /** Looks at the page for what protects it. */
   async examine(): Promise<void> {
-    if (!this.page || this.has("takeover")) return;
+    if (!this.page || this.takeover) return;
     this.condition = await conditionOf(this.page);
     this.guard("unsaved", this.condition.unsaved);
     this.guard("auth", this.condition.signingIn);

@@ -1,0 +1,74 @@
+// A tab and its popups while they are the owner's: no agent sees or touches them, and no policy applies in them.
+import { pushBounded } from "../../core/bounded.js";
+import type { OwnerInput } from "../../injected/protocol.js";
+import { beginOwnersTurn, endOwnersTurn, forgetSince } from "../../page/owners-turn.js";
+import type { Page } from "../../page/page.js";
+import type { Tab } from "../tabs/tab.js";
+
+const MAX_VALUES = 80;
+
+export class Takeover {
+  /** The owner has clicked or typed in it. */
+  touched = false;
+  /** All that anyone is told of the tab's address until it is back. */
+  readonly url: string;
+  readonly #since = performance.now();
+  readonly #commits: number;
+  readonly #tabs = new Set<Tab>();
+  readonly #typed: { field: string | undefined; value: string }[] = [];
+
+  constructor(
+    readonly tab: Tab,
+    readonly page: Page,
+  ) {
+    this.url = page.url;
+    this.#commits = page.navigation.commits;
+  }
+
+  /** A popup that is already open may hold a step of the sign-in, and a handle on the tab. */
+  async begin(): Promise<void> {
+    this.include(this.tab);
+    for (const member of this.#tabs) {
+      const { task, parts, id } = member;
+      for (const other of parts.tabs.of(task)) if (other.opener === id && !other.takeover) this.include(other);
+    }
+    await Promise.all(this.#pages().map(beginOwnersTurn));
+  }
+
+  include(tab: Tab): void {
+    this.#tabs.add(tab);
+    tab.takeover = this;
+    tab.guard("takeover", true);
+  }
+
+  hear({ byHand, field, value }: OwnerInput): void {
+    this.touched ||= byHand;
+    if (!value) return;
+    // Key by key, a value replaces its own beginning.
+    const last = this.#typed.findLast((one) => field !== undefined && one.field === field);
+    if (last && value.startsWith(last.value)) last.value = value;
+    else if (last?.value.startsWith(value) && last.value.length === value.length + 1) last.value = value;
+    else pushBounded(this.#typed, { field, value }, MAX_VALUES);
+  }
+
+  async end(): Promise<void> {
+    const { tab, page } = this;
+    const navigated = (): boolean => page.navigation.commits !== this.#commits || page.url !== this.url;
+    await Promise.all(this.#pages().map((one) => endOwnersTurn(one, () => one !== page || navigated())));
+    for (const { value } of this.#typed) tab.task.redactor.add(value, true);
+    for (const one of this.#pages()) forgetSince(one, this.#since);
+    for (const member of this.#tabs) member.takeover = undefined;
+    // Its other protections have to be known before this one goes.
+    await Promise.all([...this.#tabs].map((member) => member.examine()));
+    for (const member of this.#tabs) {
+      member.guard("takeover", member.takeover !== undefined);
+      member.touch();
+    }
+    tab.parts.savedTabs.saveSoon();
+    tab.parts.allocator.wake();
+  }
+
+  #pages(): Page[] {
+    return [...this.#tabs].flatMap(({ page }) => (page?.life.aborted === false ? page : []));
+  }
+}

@@ -1,0 +1,45 @@
+// The condition on which a tab comes back from the owner by itself.
+import { type Deadline, ignore } from "../../core/deadline.js";
+import { conditionOf } from "../../page/condition.js";
+import type { Page } from "../../page/page.js";
+
+export interface Until {
+  url?: string | undefined;
+  text?: string | undefined;
+}
+
+const POLL_MS = 250;
+
+/** The query counts only if the pattern has one: a sign-in page often names there the page that follows it. */
+export function matchesUrl(pattern: string, url: string): boolean {
+  const address = /[?=]/.test(pattern) ? url : url.replace(/\?[^#]*/g, "");
+  let from = 0;
+  return pattern.split("*").every((part) => {
+    const at = address.indexOf(part, from);
+    from = at + part.length;
+    return at >= 0;
+  });
+}
+
+async function holds(page: Page, { url, text }: Until): Promise<boolean> {
+  if (page.dialog || page.navigation.destination || page.navigation.unreachable) return false;
+  if (url !== undefined && !matchesUrl(url, page.url)) return false;
+  if (text === undefined) return true;
+  const shown = page.frames
+    .documents()
+    .map((document) => document.unlessStalled(() => document.ask("showText", text, false)).catch(ignore));
+  return (await Promise.all(shown)).includes(true);
+}
+
+async function isStillWalled(page: Page): Promise<boolean> {
+  const { signingIn, challenged } = await conditionOf(page);
+  return signingIn || challenged;
+}
+
+/** Resolves once the condition holds; with none, never. */
+export async function conditionHolds(page: Page, until: Until, deadline: Deadline): Promise<void> {
+  if (until.url === undefined && until.text === undefined) return deadline.race(new Promise(ignore));
+  // One that holds of the sign-in page or the CAPTCHA itself says nothing while that is still there.
+  const heldAtStart = await holds(page, until);
+  while (!(await holds(page, until)) || (heldAtStart && (await isStillWalled(page)))) await deadline.sleep(POLL_MS);
+}
