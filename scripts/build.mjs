@@ -85,6 +85,9 @@ const [widgets, engine, hook] = await Promise.all([
   pageScript("engine", { globalName: "exported", plugins: [rolesOnly] }),
   pageScript("hook/main"),
 ]);
+const [reader, survey] = await Promise.all(
+  ["reader/main", "reader/survey"].map((name) => pageScript(name, { globalName: "exported" })),
+);
 
 /** @type {import("esbuild").BuildOptions} */
 const forNode = {
@@ -101,6 +104,8 @@ const forNode = {
     TABWARDEN_VERSION: JSON.stringify(version),
     INJECTED_ENGINE: JSON.stringify(engine),
     INJECTED_WIDGETS: JSON.stringify(widgets),
+    INJECTED_READER: JSON.stringify(reader),
+    INJECTED_SURVEY: JSON.stringify(survey),
     INJECTED_PAGE_HOOK: JSON.stringify(hook),
   },
   // A native module, installed beside the bundles where the platform has one.

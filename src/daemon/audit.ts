@@ -12,13 +12,16 @@ const REFUSALS = new Set(["policy", "denied", "paused", "tab_leased", "not_borro
 /** The inputs of a command that may be written down. Any other could be a secret's value. */
 const NAMING_INPUTS = ["id", "name", "scope", "domains", "limit"];
 
-function authorityOf({ authorities, tab, effect }: Audited, outcome: string): string {
+function authorityOf({ policies }: Parts, call: Audited, outcome: string): string {
+  const { authorities, task, tab, url, effect } = call;
   if (authorities.size > 0) return [...authorities].join(", ");
   if (REFUSALS.has(outcome) || effect === undefined) return "none: refused";
-  return tab ? `lease on ${tab.id}` : "own task";
+  if (!tab) return "own task";
+  const { verdict, rule } = policies.recent(task.project, tab.profile).judge(url ?? tab.url);
+  return verdict === "allow" ? rule : `lease on ${tab.id} (${rule})`;
 }
 
-function entryOf(call: Audited, outcome: string): AuditEntry {
+function entryOf(parts: Parts, call: Audited, outcome: string): AuditEntry {
   const { task, name, tab, url, element } = call;
   const origin = originOf(url ?? tab?.url ?? "");
   return {
@@ -28,20 +31,20 @@ function entryOf(call: Audited, outcome: string): AuditEntry {
     tab: tab?.id,
     origin: origin && task.redactor.apply(origin),
     element: element && sanitizeText(task.redactor.apply(element)),
-    authority: authorityOf(call, outcome),
+    authority: authorityOf(parts, call, outcome),
     outcome,
   };
 }
 
-export function auditCall({ audit }: Parts, call: Audited, outcome: string): void {
-  const entry = entryOf(call, outcome);
-  audit.append(entry);
+export function auditCall(parts: Parts, call: Audited, outcome: string): void {
+  const entry = entryOf(parts, call, outcome);
+  parts.audit.append(entry);
   noteActivity(call.task.files.project, entry, call.effect === "write" && call.begun ? "update" : "query");
 }
 
 /** The line before a consequential action. It throws unless that line has reached the disk. */
-export function auditAhead({ audit }: Parts, call: Envelope, deed?: Pick<AuditEntry, "kind" | "origin">): void {
-  audit.append({ ...entryOf(call, "begun"), ...deed }, { flush: true });
+export function auditAhead(parts: Parts, call: Envelope, deed?: Pick<AuditEntry, "kind" | "origin">): void {
+  parts.audit.append({ ...entryOf(parts, call, "begun"), ...deed }, { flush: true });
 }
 
 /** It is by `anyone` where the owner's proof was wrong, or none is needed. */

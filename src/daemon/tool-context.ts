@@ -5,6 +5,7 @@ import type { TabControl } from "../tools/tab-control.js";
 import type { Call } from "./call.js";
 import { memoryAccess } from "./memory.js";
 import type { Parts } from "./parts.js";
+import { ToolRules } from "./policy/tool-rules.js";
 import { tabControl } from "./tabs/control.js";
 import { AskOwner } from "./takeover/ask-owner.js";
 
@@ -24,6 +25,10 @@ export function toolContext(call: Call, parts: Parts, deadline: Deadline, visit:
       return new AskOwner(call, tab, deadline).run(visit, wish);
     },
     files: caller.files,
+    get permits(): ToolRules {
+      if (!tab) throw new Error(`${name} did not ask for a tab`);
+      return new ToolRules(parts, tab, call);
+    },
     get memory() {
       return memoryAccess(call, parts);
     },

@@ -1,6 +1,7 @@
 // What the engine lends to the widget script, which is bundled apart and must share the engine's state.
 export { checkedOf, isDisabled, isEditingHost, isReadOnly, nameOf, roleOf } from "./aria.js";
 export { BUTTON, dialogAround, fieldsOf, groupAround, textAround, textOf } from "./control-facts.js";
+export { allRoots } from "./dom.js";
 export { readField } from "./fields.js";
 export { heldElement, heldOrGone, hold } from "./handles.js";
 export { askHook } from "./hook-channel.js";

@@ -7,6 +7,7 @@ import type { Action } from "./action.js";
 import { EngineRefusal } from "./document.js";
 import { dispatch, mouse } from "./input.js";
 import { attempt, type Target } from "./locate.js";
+import { type Permits, permit, placeOf, receiverOf } from "./permits.js";
 import { passDrag, reach } from "./pointer.js";
 import type { Visit } from "./visit.js";
 
@@ -77,6 +78,18 @@ async function destination(visit: Visit, end: Target, known: Point): Promise<Poi
   } catch (error) {
     if (error instanceof EngineRefusal) return known;
     throw error;
+  }
+}
+
+/** The page that it is taken from gets input too, so a drag between two sites is judged for each. */
+export async function permitDrag(visit: Visit, permits: Permits, start: Target, end: Target): Promise<void> {
+  const judged = new Set<string>();
+  for (const document of [receiverOf(visit, end), receiverOf(visit, start)]) {
+    const place = await placeOf(visit, document);
+    const { origin } = new URL(place);
+    if (judged.has(origin)) continue;
+    judged.add(origin);
+    await permit(visit, permits, document, { tool: "drag", place, action: `drag ${start.mention} to ${end.mention}` });
   }
 }
 

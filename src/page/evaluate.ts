@@ -6,7 +6,7 @@ import { DocumentGone, type PageDocument } from "./document.js";
 import type { Target } from "./locate.js";
 import type { Visit } from "./visit.js";
 
-const MAX_RESULT_CHARACTERS = 5_000_000;
+export const MAX_RESULT_CHARACTERS = 5_000_000;
 
 /** Runs in the page. It writes what JSON cannot: cycles, nodes, errors, maps and sets. */
 const TO_TEXT = `function () {
@@ -26,7 +26,7 @@ const TO_TEXT = `function () {
   return text?.length > ${MAX_RESULT_CHARACTERS} ? text.length : text;
 }`;
 
-async function inMainWorld(
+export async function inWorld(
   document: PageDocument,
   handle: number,
   contextId: number,
@@ -41,34 +41,38 @@ async function inMainWorld(
   return { objectId: object.objectId ?? "" };
 }
 
-function tooLong(length: number): Failure {
+export function tooLong(length: number): Failure {
   return new Failure(
     "unsupported",
     `the function ran, but its result has ${length} characters and the limit is ${MAX_RESULT_CHARACTERS}. Return less.`,
   );
 }
 
+export function unparsed(problem: string): Failure {
+  return new Failure(
+    "bad_input",
+    `the function does not parse: ${tail(clip(problem, 300))}. It did not run. Pass one like () => document.title`,
+  );
+}
+
 function thrown(details: Protocol.Runtime.ExceptionDetails): Failure {
   const text = exceptionText(details);
-  const unparsed =
-    details.exception?.className === "SyntaxError" && !/\n\s+at /.test(details.exception.description ?? "");
-  if (unparsed)
-    return new Failure(
-      "bad_input",
-      `the function does not parse: ${tail(clip(text, 300))}. It did not run. Pass one like () => document.title`,
-    );
+  if (details.exception?.className === "SyntaxError" && !/\n\s+at /.test(details.exception.description ?? ""))
+    return unparsed(text);
   return new Failure("error", `the function threw ${tail(clip(text, 1000))}. What it did before that stands.`);
 }
 
 async function run(document: PageDocument, source: string, target: Target | undefined): Promise<string> {
   const { session, objectGroup, frame } = document;
-  if (!frame.mainWorld) throw new DocumentGone();
-  const args = target ? [await inMainWorld(document, target.handle, frame.mainWorld.id)] : [];
+  // Taken once, so that a script allowed for this document cannot run in the next.
+  const { mainWorld } = frame;
+  if (!mainWorld || document.gone) throw new DocumentGone();
+  const args = target ? [await inWorld(document, target.handle, mainWorld.id)] : [];
   const { result, exceptionDetails } = await session.send("Runtime.callFunctionOn", {
     // A bare expression is taken too: agents often send one.
-    functionDeclaration: `async function (element) { return (given => typeof given === "function" ? given(element) : given)((${source.trim().replace(/;+$/, "")}\n)) }`,
+    functionDeclaration: `async function (element) { return (given => typeof given === "function" ? given(element) : given)((${source}\n)) }`,
     arguments: args,
-    uniqueContextId: frame.mainWorld.uniqueId,
+    uniqueContextId: mainWorld.uniqueId,
     awaitPromise: true,
     userGesture: true,
     objectGroup,
@@ -87,8 +91,12 @@ async function run(document: PageDocument, source: string, target: Target | unde
 }
 
 /** The function's result as JSON, or `undefined` if the page navigated away before there was one. */
-export async function evaluate(visit: Visit, source: string, target: Target | undefined): Promise<string | undefined> {
-  const document = target?.document ?? (await visit.mainDocument());
+export async function evaluate(
+  visit: Visit,
+  document: PageDocument,
+  source: string,
+  target: Target | undefined,
+): Promise<string | undefined> {
   visit.waitingFor = "the function to return";
   try {
     return await visit.step(() => document.whileHere(run(document, source, target)));

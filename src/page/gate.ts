@@ -3,10 +3,11 @@ import type { Activation, Gesture } from "../core/activation.js";
 import { Deadline } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { clip, quote } from "../core/text.js";
-import { DocumentGone, ifGone, type PageDocument } from "./document.js";
+import { ifGone, type PageDocument } from "./document.js";
 import { type Key, MODIFIER_BITS } from "./keys.js";
 import { focused, type Target, toTarget } from "./locate.js";
 import type { Page } from "./page.js";
+import { acceptanceOf, askAbout } from "./permits.js";
 import { around, changesBetween, type Sight, sightOf } from "./sight.js";
 import type { Visit } from "./visit.js";
 
@@ -82,7 +83,12 @@ export class Gate {
     }
     const what = `${control.role || "element"}${control.name ? ` ${quote(clip(control.name, 80))}` : ""}`;
     const why = changes.length > 0 ? [`asked again: since your yes, the page changed ${changes.join(" and ")}`] : [];
-    await this.#wait(document, (until) => ruling.ask(`${this.verb} ${what}`, [...why, ...sight.details], until));
+    await askAbout(visit, document, async (until) => {
+      // The owner may want to look around in the page.
+      if (gesture === "click")
+        await Promise.all([document, ...around(document)].map((one) => visit.ask(one, "disarm")));
+      await ruling.ask(`${this.verb} ${what}`, [...why, ...sight.details], until);
+    });
     this.#approved = { ruling, sight };
     return false;
   }
@@ -97,28 +103,6 @@ export class Gate {
       return !ruling.isConfirmed && document === first.document && control?.handle === first.control?.handle;
     ruling?.proceed();
     return true;
-  }
-
-  /** The question is withdrawn if its document goes. */
-  async #wait(document: PageDocument, ask: (until: Deadline) => Promise<void>): Promise<void> {
-    const { visit } = this;
-    const { network } = visit.page;
-    const until = new Deadline(visit.deadline);
-    network.learning = true;
-    try {
-      // The owner may want to look around in the page.
-      if (this.gesture === "click")
-        await Promise.all([document, ...around(document)].map((one) => visit.ask(one, "disarm")));
-      await document.whileHere(ask(until));
-    } catch (error) {
-      if (!(error instanceof DocumentGone)) throw error;
-      const next = "It was not done, and the request is withdrawn. Take a browser_snapshot and go on from it.";
-      throw new Failure("stale_ref", `the page navigated away while the owner was being asked. ${next}`);
-    } finally {
-      until.abort(new DocumentGone());
-      network.learning = false;
-      visit.resumedAt = performance.now();
-    }
   }
 }
 
@@ -161,7 +145,11 @@ export async function passKeys(visit: Visit, keys: readonly Key[], known?: Targe
 }
 
 /** Returns once the open dialog may be accepted. The question is withdrawn if the dialog is answered meanwhile. */
-export async function passDialog(visit: Visit, dialog: NonNullable<Page["dialog"]>): Promise<void> {
+export async function passDialog(
+  visit: Visit,
+  dialog: NonNullable<Page["dialog"]>,
+  promptText?: string,
+): Promise<void> {
   const { page } = visit;
   const until = new Deadline(visit.deadline);
   const next = "Nothing was accepted. Take a browser_snapshot to see how things stand.";
@@ -169,7 +157,7 @@ export async function passDialog(visit: Visit, dialog: NonNullable<Page["dialog"
     until.abort(new Failure("not_found", `the dialog closed while the owner was being asked. ${next}`)),
   );
   try {
-    await page.host.permitAcceptance(dialog, until);
+    await page.host.permitAcceptance(dialog, acceptanceOf(page, dialog, promptText), until);
     until.throwIfAborted();
   } finally {
     stopWatching();

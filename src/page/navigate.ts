@@ -74,7 +74,7 @@ export async function answerDialog(action: Action, accept: boolean, promptText: 
       "not_found",
       "no dialog is open in this tab. Nothing was done. For a dialog drawn by the page, click its buttons.",
     );
-  if (accept) await passDialog(visit, dialog);
+  if (accept) await passDialog(visit, dialog, promptText);
   const answer = accept && promptText ? await expandForDialog(visit, dialog, promptText) : promptText;
   // The keychain can be slow, and another frame's dialog must not get the answer.
   if (visit.page.dialog !== dialog)

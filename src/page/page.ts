@@ -12,6 +12,7 @@ import { Navigation } from "./navigation.js";
 import { NetworkLog } from "./network.js";
 import { News } from "./news.js";
 import { listenToOwner, setOwnersTurn } from "./owners-turn.js";
+import type { Use } from "./permits.js";
 import type { Place } from "./placeholders.js";
 import { PageRefs } from "./refs.js";
 import { ENGINE_SCRIPT, PAGE_HOOK_SCRIPT, WORLD } from "./scripts.js";
@@ -38,7 +39,7 @@ export interface PageHost {
   /** What the owner's rules make of a click or a key press; nothing, if it only edits a field. */
   weigh(attempt: Attempt): Ruling | undefined;
   /** Returns once this dialog may be accepted. */
-  permitAcceptance(dialog: Protocol.Page.JavascriptDialogOpeningEvent, deadline: Deadline): Promise<void>;
+  permitAcceptance(dialog: Protocol.Page.JavascriptDialogOpeningEvent, use: Use, deadline: Deadline): Promise<void>;
   /** The owner has taken the tab over. */
   readonly isOwners: boolean;
   ownerInput(input: OwnerInput): void;
@@ -60,7 +61,7 @@ export interface PageHost {
 }
 
 export interface FileChooser {
-  session: Session;
+  document: PageDocument;
   backendNodeId: number;
   multiple: boolean;
 }
@@ -213,8 +214,10 @@ export class Page {
     this.console.listen(session);
     listenToOwner(this, session);
     session.on("Page.frameNavigated", ({ frame }) => this.traces.note(frame));
-    session.on("Page.fileChooserOpened", ({ backendNodeId, mode }) => {
-      if (backendNodeId) this.fileChooser = { session, backendNodeId, multiple: mode === "selectMultiple" };
+    session.on("Page.fileChooserOpened", ({ frameId, backendNodeId, mode }) => {
+      const document = this.frames.get(frameId)?.document;
+      if (backendNodeId && document)
+        this.fileChooser = { document, backendNodeId, multiple: mode === "selectMultiple" };
     });
     session.on("Page.windowOpen", ({ url }) => {
       this.lastPopupUrl = url;

@@ -1,6 +1,8 @@
 // The build bundles `src/injected` and sets these.
 declare const INJECTED_ENGINE: string;
 declare const INJECTED_PAGE_HOOK: string;
+declare const INJECTED_READER: string;
+declare const INJECTED_SURVEY: string;
 declare const INJECTED_WIDGETS: string;
 
 export const WORLD = "tabwarden";
@@ -16,3 +18,8 @@ export const PAGE_HOOK_SCRIPT: string = INJECTED_PAGE_HOOK;
 
 /** A function that adds the code for forms and widgets to a document's engine. Most documents never need it. */
 export const LOAD_WIDGETS: string = `function(){${INJECTED_WIDGETS};engine().extend(exported.methods)}`;
+
+/** A function that sets up a world for read-only runs. */
+export const READER_SCRIPT: string = `function(){${INJECTED_READER};globalThis.$tabwarden=exported}`;
+
+export const SURVEY_FUNCTION: string = `function(target){${INJECTED_SURVEY};return exported.survey(target)}`;

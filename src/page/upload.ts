@@ -1,6 +1,6 @@
 import { Failure } from "../core/errors.js";
 import type { Action } from "./action.js";
-import { ifGone } from "./document.js";
+import { ifGone, type PageDocument } from "./document.js";
 import { formatEntry } from "./lines.js";
 import { attempt, type Target, toTarget } from "./locate.js";
 import type { FileChooser } from "./page.js";
@@ -14,7 +14,7 @@ async function receiverOf(visit: Visit, input: Target, multiple: boolean): Promi
   const objectId = await visit.step(() => document.elementObject(handle));
   const { node } = await visit.step(() => document.session.send("DOM.describeNode", { objectId }));
   document.release();
-  return { session: document.session, backendNodeId: node.backendNodeId, multiple, mention: input.mention };
+  return { document, backendNodeId: node.backendNodeId, multiple, mention: input.mention };
 }
 
 /** The page's one file input, for a call that names none. */
@@ -57,20 +57,33 @@ async function findReceiver(action: Action, target: Target | undefined): Promise
   );
 }
 
+export interface Offer {
+  count: number;
+  /** The files' names, escaped. */
+  what: string;
+  /** Their paths, once they may be given to that document. */
+  release(document: PageDocument, mention: string): Promise<string[]>;
+}
+
 /** Gives files to a file input, or to the chooser that is open. With no files, it cancels the chooser. */
-export async function upload(action: Action, target: Target | undefined, files: string[], what: string): Promise<void> {
+export async function upload(
+  action: Action,
+  target: Target | undefined,
+  { count, what, release }: Offer,
+): Promise<void> {
   const { visit } = action;
-  if (files.length === 0 && !target && visit.page.fileChooser) {
+  if (count === 0 && !target && visit.page.fileChooser) {
     visit.page.fileChooser = undefined;
     return action.begin("cancelled the file chooser");
   }
-  if (files.length === 0)
+  if (count === 0)
     throw new Failure("bad_input", "paths is empty, and no file chooser is open to cancel. Pass the files to upload.");
-  const { session, backendNodeId, multiple, mention } = await findReceiver(action, target);
-  if (files.length > 1 && !multiple)
-    throw new Failure("bad_input", `${mention} takes one file, not ${files.length}. Nothing was uploaded.`);
+  const { document, backendNodeId, multiple, mention } = await findReceiver(action, target);
+  if (count > 1 && !multiple)
+    throw new Failure("bad_input", `${mention} takes one file, not ${count}. Nothing was uploaded.`);
+  const files = await release(document, mention);
   visit.page.fileChooser = undefined;
   action.begin(`gave ${what} to ${mention}`, target);
   action.counts.always = true;
-  await visit.step(() => session.send("DOM.setFileInputFiles", { backendNodeId, files }));
+  await visit.step(() => document.session.send("DOM.setFileInputFiles", { backendNodeId, files }));
 }

@@ -1,17 +1,29 @@
 // The only way from an agent's words to the file system.
-import { constants, existsSync, lstatSync, statSync } from "node:fs";
+import { constants, existsSync, lstatSync, type Stats, statSync } from "node:fs";
 import { copyFile, mkdir, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, parse, relative, resolve, sep } from "node:path";
 import { setBounded } from "../core/bounded.js";
 import { Failure, messageOf, systemCode } from "../core/errors.js";
 import { clip, tail } from "../core/text.js";
 import { expandTilde, type Home, realPathOrSelf } from "./home.js";
+import { holdsPrivateKey, privateByName } from "./private-files.js";
 import { isWithin, type Project } from "./project.js";
 
 const GUARDED_FOLDERS = new Set([".git", ".tabwarden", ".aiwg"]);
 
-/** The files that this daemon wrote, with their time of writing. Only these may be replaced. */
-const written = new Map<string, number>();
+/** The files that this daemon wrote, with their stamps. Only these may be replaced. */
+const written = new Map<string, string>();
+
+export interface FileFacts {
+  path: string;
+  size: number;
+  stamp: string;
+}
+
+/** Differs once a file is edited or replaced, even by one that was given the same time. */
+function stampOf({ ino, size, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${ctimeMs}`;
+}
 
 /** The path with every link resolved, though its end may not exist yet. */
 function realPath(path: string): string {
@@ -66,9 +78,21 @@ export class ProjectFiles {
 
   /** A file that an agent may hand to a page. */
   readable(given: string): string {
+    return this.describe(given).path;
+  }
+
+  describe(given: string): FileFacts {
     const path = this.#inside(given);
     const stats = statSync(path, { throwIfNoEntry: false });
-    if (stats?.isFile()) return path;
+    const secret =
+      privateByName(path) ??
+      privateByName(this.#spelt(given)) ??
+      (stats?.isFile() && holdsPrivateKey(path, stats.size) && "a file that holds a private key");
+    if (secret) {
+      const next = "Nothing was done. If the site truly needs it, the owner can upload it themselves.";
+      throw new Failure("policy", `${tail(clip(given, 300))} is ${secret}, and is never handed to a page. ${next}`);
+    }
+    if (stats?.isFile()) return { path, size: stats.size, stamp: stampOf(stats) };
     const problem = stats ? "is not a file" : "does not exist";
     throw new Failure(
       "not_found",
@@ -79,7 +103,10 @@ export class ProjectFiles {
   /** A path that an agent may save to. */
   writable(given: string): string {
     const path = this.#inside(given);
-    const parts = relative(this.project.root, path).toLowerCase().split(sep);
+    // As spelt too: the folder may be a link to one with a plain name.
+    const parts = [path, this.#spelt(given)].flatMap((one) =>
+      relative(this.project.root, one).toLowerCase().split(sep),
+    );
     if (parts.some((part) => GUARDED_FOLDERS.has(part)) && !isWithin(this.#ownFolder("output"), path)) {
       throw new Failure(
         "policy",
@@ -87,7 +114,7 @@ export class ProjectFiles {
       );
     }
     const existing = lstatSync(path, { throwIfNoEntry: false });
-    if (existing && written.get(path) !== existing.mtimeMs) {
+    if (existing && written.get(path) !== stampOf(existing)) {
       throw new Failure(
         "policy",
         `${tail(path)} exists, and is not a file that tabwarden has just written. Nothing was done. Choose another filename.`,
@@ -108,7 +135,7 @@ export class ProjectFiles {
       await mkdir(dirname(path), { recursive: true });
       await rm(path, { force: true });
       await writeFile(path, data, { flag: "wx" });
-      setBounded(written, path, (await stat(path)).mtimeMs, 5000);
+      setBounded(written, path, stampOf(await stat(path)), 5000);
       return path;
     } catch (error) {
       if (error instanceof Failure) throw error;
@@ -132,8 +159,12 @@ export class ProjectFiles {
     return folder;
   }
 
+  #spelt(given: string): string {
+    return resolve(this.project.base, expandTilde(given));
+  }
+
   #inside(given: string): string {
-    const { root, base, noFiles } = this.project;
+    const { root, noFiles } = this.project;
     if (noFiles)
       throw new Failure(
         "policy",
@@ -148,7 +179,7 @@ export class ProjectFiles {
         "bad_input",
         "that path is too long, or holds a zero byte. Nothing was done. Use a plainer one.",
       );
-    const path = realPath(resolve(base, expandTilde(given)));
+    const path = realPath(this.#spelt(given));
     const home = realPathOrSelf(this.home.path);
     if (isWithin(root, path) && !isWithin(home, path)) return path;
     const where = isWithin(home, path) ? "in tabwarden's home" : `outside the project ${root}`;

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Deadline } from "../core/deadline.js";
 import { proseLines } from "../core/text.js";
 import type { Report } from "../page/action.js";
+import type { Permits } from "../page/permits.js";
 import type { Visit } from "../page/visit.js";
 import type { ProjectFiles } from "../store/project-files.js";
 import type { MemoryAccess } from "./memory-access.js";
@@ -53,6 +54,7 @@ export interface ToolContext {
   /** Hands the call's tab to the owner, and reports its page once it is back. */
   askOwner(wish: OwnerWish): Promise<Report>;
   readonly files: ProjectFiles;
+  readonly permits: Permits;
   readonly memory: MemoryAccess;
   readonly tabs: TabControl;
   /** Makes the call's tab the agent's current one. */

@@ -1,12 +1,16 @@
 import { basename, extname } from "node:path";
 import * as z from "zod";
-import { clip, count, quote } from "../core/text.js";
+import { Failure } from "../core/errors.js";
+import { clip, count, excerpt, quote, tail } from "../core/text.js";
 import { act } from "../page/action.js";
 import { type ImageType, pdf, screenshot } from "../page/capture.js";
+import type { PageDocument } from "../page/document.js";
 import { drop } from "../page/drag.js";
 import { locate } from "../page/locate.js";
+import { permit, placeOf, receiverOf, type Use } from "../page/permits.js";
 import { upload } from "../page/upload.js";
-import { defineTool, filename, optionalTarget, type Tool, target } from "./define.js";
+import type { FileFacts } from "../store/project-files.js";
+import { defineTool, filename, optionalTarget, type Tool, type ToolContext, target } from "./define.js";
 
 /** MCP clients reject larger images. */
 const MAX_INLINE_SIDE = 2000;
@@ -16,6 +20,27 @@ const paths = z.array(z.string().min(1)).max(100).optional().describe("Files in 
 
 function named(files: readonly string[]): string {
   return files.map((path) => quote(clip(basename(path), 80))).join(", ");
+}
+
+/** The files' real paths, once the owner's rules let that document have them. */
+async function released(
+  { visit, files, permits }: ToolContext,
+  document: PageDocument,
+  given: readonly string[],
+  use: Omit<Use, "place">,
+): Promise<string[]> {
+  const look = (): FileFacts[] => given.map((path) => files.describe(path));
+  const shown = look();
+  await permit(visit, permits, document, {
+    ...use,
+    place: await placeOf(visit, document),
+    details: [...shown.map(({ path, size }) => `${tail(path)} (${count(size, "byte")})`), ...(use.details ?? [])],
+    exposes: shown.length > 0 ? "files" : undefined,
+  });
+  const changed = look().find(({ path, stamp }, index) => path !== shown[index]?.path || stamp !== shown[index].stamp);
+  if (!changed) return shown.map(({ path }) => path);
+  const next = "Nothing was handed over. Call again, to ask about the file as it is now.";
+  throw new Failure("denied", `${tail(changed.path)} changed while the owner was being asked. ${next}`);
 }
 
 function stamp(): string {
@@ -31,16 +56,18 @@ export const fileTools: Tool[] = [
     input: z.object({ paths, target: optionalTarget }),
     cli: { aliases: ["upload"], positionals: ["paths"] },
     intent: (input) => ({ targets: [input.target], reads: input.paths }),
-    run: ({ paths: given = [], target: where }, { visit, files }) =>
-      act(visit, async (action) => {
-        const input = where === undefined ? undefined : await locate(visit, where, "upload");
-        await upload(
-          action,
-          input,
-          given.map((path) => files.readable(path)),
-          named(given),
-        );
-      }),
+    async run({ paths: given = [], target: where }, context) {
+      const { visit } = context;
+      const input = where === undefined ? undefined : await locate(visit, where, "upload");
+      return act(visit, (action) =>
+        upload(action, input, {
+          count: given.length,
+          what: named(given),
+          release: (document, mention) =>
+            released(context, document, given, { tool: "upload", action: `upload ${named(given)} to ${mention}` }),
+        }),
+      );
+    },
   }),
   defineTool({
     name: "browser_drop",
@@ -51,16 +78,17 @@ export const fileTools: Tool[] = [
       .refine(({ paths: given = [], data = {} }) => given.length + Object.keys(data).length > 0, "pass paths or data"),
     cli: { positionals: ["target", "paths"] },
     intent: (input) => ({ targets: [input.target], reads: input.paths }),
-    run: ({ target: where, paths: given = [], data = {} }, { visit, files }) =>
-      act(visit, async (action) =>
-        drop(
-          action,
-          await locate(visit, where, "point"),
-          given.map((path) => files.readable(path)),
-          data,
-          named(given) || "data",
-        ),
-      ),
+    async run({ target: where, paths: given = [], data = {} }, context) {
+      const { visit } = context;
+      const zone = await locate(visit, where, "point");
+      const what = named(given) || "data";
+      const paths = await released(context, receiverOf(visit, zone), given, {
+        tool: "drag",
+        action: `drop ${what} on ${zone.mention}`,
+        details: Object.entries(data).map(([type, text]) => `${quote(clip(type, 80))}: ${quote(excerpt(text, 500))}`),
+      });
+      return act(visit, (action) => drop(action, zone, paths, data, what));
+    },
   }),
   defineTool({
     name: "browser_take_screenshot",

@@ -1,24 +1,22 @@
 import { runInNewContext } from "node:vm";
 import * as z from "zod";
 import { Failure } from "../core/errors.js";
-import { clip, count, proseLine, tail } from "../core/text.js";
-import { act } from "../page/action.js";
+import { clip, count, tail } from "../core/text.js";
 import { LEVELS } from "../page/console.js";
-import { evaluate } from "../page/evaluate.js";
 import { hasFailed, outcomeOf } from "../page/evidence.js";
-import { locate } from "../page/locate.js";
 import { type Exchange, requestBody, responseBody } from "../page/network.js";
+import { maskCredentials } from "../policy/credentials.js";
 import { redactBody, redactHeader } from "../policy/redact.js";
-import { defineTool, filename, optionalTarget, type Tool, type ToolReport, textBody } from "./define.js";
+import { defineTool, filename, type Tool, textBody } from "./define.js";
 import { Misuse } from "./parse.js";
 import { parseRegex } from "./reading.js";
+import { credentialsOf, evaluateTool } from "./scripts.js";
 
 const PARTS = ["request-headers", "request-body", "response-headers", "response-body"] as const;
 type Part = (typeof PARTS)[number];
 
 const DYNAMIC_TYPES = new Set(["Document", "Fetch", "XHR", "EventSource", "Ping"]);
 const BODY_PREVIEW = 1500;
-const INLINE_RESULT = 2000;
 
 /** The agent's pattern runs in the daemon, where one that backtracks without end would stop every agent. */
 function matching(exchanges: Exchange[], filter: string, redact: (url: string) => string): Exchange[] {
@@ -60,32 +58,7 @@ async function partLines(
 }
 
 export const inspectionTools: Tool[] = [
-  defineTool({
-    name: "browser_evaluate",
-    description:
-      "Run a JavaScript function in the page, and return its result as JSON. With a target, the function gets that element.",
-    effect: "write",
-    input: z.object({
-      function: z.string().trim().min(1).describe("() => … or (element) => …"),
-      target: optionalTarget,
-      filename,
-    }),
-    cli: { aliases: ["eval"], positionals: ["function", "target"] },
-    intent: (input) => ({ targets: [input.target], writes: input.filename }),
-    async run({ function: source, target, filename: saveAs }, { visit }): Promise<ToolReport> {
-      let long: string | undefined;
-      const report = await act(visit, async (action) => {
-        const element = target === undefined ? undefined : await locate(visit, target, "read");
-        action.begin("ran the function", element);
-        const result = await evaluate(visit, source, element);
-        if (result !== undefined && (saveAs !== undefined || result.length > INLINE_RESULT)) long = result;
-        else
-          action.did[0] = `result: ${result === undefined ? "none, as the page navigated first" : proseLine(result)}`;
-      });
-      if (long === undefined) return report;
-      return { lines: report.lines, body: [saveAs === undefined ? `result: ${proseLine(long)}` : long], saveAs };
-    },
-  }),
+  evaluateTool,
   defineTool({
     name: "browser_console_messages",
     description: "List the current page's console messages and uncaught errors.",
@@ -161,7 +134,8 @@ export const inspectionTools: Tool[] = [
       const body = await visit.step(async () =>
         part ? partLines(exchange, part, saveAs) : (await Promise.all(PARTS.map(section))).flat(),
       );
-      return { lines: [exchangeLine(exchange)], body, saveAs };
+      const credentials = await visit.step(() => credentialsOf(visit.page, [exchange.url]));
+      return { lines: [exchangeLine(exchange)], body: body.map((line) => maskCredentials(line, credentials)), saveAs };
     },
   }),
 ];

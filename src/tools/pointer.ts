@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { act } from "../page/action.js";
-import { drag } from "../page/drag.js";
+import { drag, permitDrag } from "../page/drag.js";
 import { locate } from "../page/locate.js";
 import { click, hover } from "../page/pointer.js";
 import { scroll } from "../page/scroll.js";
@@ -35,10 +35,12 @@ export const pointerTools: Tool[] = [
     effect: "write",
     input: z.object({ startTarget: target, endTarget: target }),
     intent: ({ startTarget, endTarget }) => ({ targets: [startTarget, endTarget] }),
-    run: ({ startTarget, endTarget }, { visit }) =>
-      act(visit, async (action) =>
-        drag(action, await locate(visit, startTarget, "point"), await locate(visit, endTarget, "point")),
-      ),
+    async run({ startTarget, endTarget }, { visit, permits }) {
+      const start = await locate(visit, startTarget, "point");
+      const end = await locate(visit, endTarget, "point");
+      await permitDrag(visit, permits, start, end);
+      return act(visit, (action) => drag(action, start, end));
+    },
   }),
   defineTool({
     name: "browser_scroll",

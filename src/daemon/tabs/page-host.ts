@@ -4,11 +4,13 @@ import type { Deadline } from "../../core/deadline.js";
 import type { OwnerInput } from "../../injected/protocol.js";
 import type { Attempt, Ruling } from "../../page/gate.js";
 import type { Download, Page, PageEnd, PageHost } from "../../page/page.js";
+import type { Use } from "../../page/permits.js";
 import type { Place } from "../../page/placeholders.js";
 import { moveInto } from "../../store/project-files.js";
 import type { Parts } from "../parts.js";
 import { permitAcceptance, weigh } from "../policy/deeds.js";
 import { TabSites } from "../policy/tab-sites.js";
+import { ToolRules } from "../policy/tool-rules.js";
 import { credentialsFor, expandTyped } from "../typed-values.js";
 import type { Tab } from "./tab.js";
 
@@ -50,8 +52,13 @@ export class TabHost implements PageHost {
     return weigh(this.parts, this.tab, attempt);
   }
 
-  permitAcceptance(dialog: NonNullable<Page["dialog"]>, deadline: Deadline): Promise<void> {
-    return permitAcceptance(this.parts, this.tab, dialog, deadline);
+  async permitAcceptance(dialog: NonNullable<Page["dialog"]>, use: Use, deadline: Deadline): Promise<void> {
+    // An alert has one answer, so accepting it decides nothing.
+    if (dialog.type === "alert") return;
+    const { parts, tab } = this;
+    const rules = new ToolRules(parts, tab, tab.call);
+    rules.unlessDenied(use);
+    await permitAcceptance(parts, tab, dialog, deadline, () => rules.obtain(use, deadline));
   }
 
   get isOwners(): boolean {
