@@ -30,7 +30,7 @@ async function job(agent: Connection, site: Site): Promise<number> {
   const start = performance.now();
   const visit = site.visit(catalogPage);
   expectShown(await finished(agent, "browser_navigate", { url: visit.url }), visit.code);
-  expectShown(await finished(agent, "browser_read"), visit.code);
+  expectShown(await finished(agent, "browser_read"), "Item 19");
   await agent.call("browser_close");
   expectEqual("loads on the server", visit.loads, 1);
   return (performance.now() - start) / 1000;
