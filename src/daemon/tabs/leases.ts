@@ -109,13 +109,14 @@ export class Leases {
 
   async #dispose(own: Tab[], trigger: string, notes: Notes | undefined, discard: boolean): Promise<Disposal> {
     const holders = new Map(own.map((tab) => [tab, tab.task]));
-    await Promise.all(own.map((tab) => isFitForPool(tab) && tab.examine()));
+    const examined = own.map((tab) => isFitForPool(tab) && tab.examine());
+    const [known] = await Promise.all([this.parts.reconciler.reconcile(), ...examined]);
     const closing = own.map((tab) => {
       if (tab.closed || tab.free || tab.task !== holders.get(tab)) return undefined;
       const guards = guardsOf(tab);
       const closes =
         guards.length === 0 ? !isFitForPool(tab) : discard && guards.every((guard) => OWN_TO_DISCARD.includes(guard));
-      if (closes) return this.close(tab, "close", notes);
+      if (closes && (known || !tab.seat)) return this.close(tab, "close", notes);
       this.#moveOn(tab);
       return this.#free(tab, trigger, notes);
     });
