@@ -30,6 +30,7 @@ import type { Answer, Box, Point, Purpose } from "./protocol.js";
 import { firstPaint, type ReachOptions, reach } from "./reach.js";
 import { Refusal } from "./refusal.js";
 import { type Gesture, noteFrame, noteListener, ownerOf } from "./registry.js";
+import { layerBeside, routeOf } from "./route.js";
 import { rekeyAfterEdit } from "./rows.js";
 import { hide, takeScreenedTree, textsToScreen } from "./screening.js";
 import { finishScroll, scrollerFor, scrollState, scrollsByItself, wheelPoint } from "./scrolling.js";
@@ -126,6 +127,7 @@ const methods = {
   intoFrame,
 
   kindOf: (handle: number) => kindOf(heldElement(handle)),
+  routeOf: (handle: number) => routeOf(heldElement(handle)),
   beginTyping: (handle: number, text: string, options: TypingOptions) =>
     beginTyping(heldElement(handle), text, options),
   setPreset: (handle: number, value: string) => setPreset(heldElement(handle), value),
@@ -136,7 +138,9 @@ const methods = {
     const element = heldOrGone(handle);
     if (!element) return null;
     rekeyAfterEdit(element);
-    return { ...readField(element), present: element.isConnected, stirs: currentPeriod().stirs };
+    const { stirs } = currentPeriod();
+    const overhung = stirs > 0 && element.matches("input:focus") && layerBeside(element) !== undefined;
+    return { ...readField(element), present: element.isConnected, stirs, overhung };
   },
 
   scroller: (handle: number | null) => scrollerFor(optional(handle)),

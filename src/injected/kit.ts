@@ -9,5 +9,6 @@ export { identityOf } from "./identity.js";
 export { freshenTree, nodeFor } from "./observation.js";
 export { Refusal } from "./refusal.js";
 export { forgetRows, rowsOf } from "./rows.js";
+export { layerBeside, looksLikeTags } from "./route.js";
 export { nextFrame } from "./waits.js";
 export { isPassword, labelsOf, trueValue } from "./world.js";

@@ -102,6 +102,24 @@ export type Purpose = "point" | "fill" | "upload" | "read";
 
 export type ControlKind = "text" | "preset" | "select" | "toggle" | "other";
 
+/** How a target is set. */
+export interface Route {
+  control: ControlKind;
+  /** The control is missing, hidden or read-only, so something else must stand for it. */
+  widget: boolean;
+  /** It is a multi-select, and these of its labels hold a comma. */
+  commaLabels?: string[];
+  radio?: boolean;
+  /** The type of an input that takes no typed text. */
+  type?: string;
+  /** Text typed into it may be meant to choose an option or make a tag. */
+  suggests?: boolean;
+  /** It is a one-line text field, which may have a calendar. */
+  line?: boolean;
+  /** How many characters it has room for. */
+  room?: number;
+}
+
 export interface FieldState {
   value: string;
   secret: boolean;
@@ -113,6 +131,8 @@ export interface FieldState {
   rich?: boolean;
   /** How often the page has changed the document in this action. */
   stirs?: number;
+  /** Something hangs beside it, as a list of suggestions does. */
+  overhung?: boolean;
 }
 
 export interface ScrollState {

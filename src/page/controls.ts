@@ -11,6 +11,8 @@ import { reach } from "./pointer.js";
 export interface Setting {
   target: Target;
   state: FieldState | undefined;
+  /** Reads a widget again. A plain control has no need of it. */
+  reread?(): Promise<FieldState | undefined>;
 }
 
 export function shown({ value, secret }: FieldState): string {
@@ -48,4 +50,9 @@ export async function confirm(action: Action, target: Target, wanted: string): P
   const setting = await readBack(action, target);
   if (setting.state && setting.state.value !== wanted) throw notApplied(action, target, setting.state);
   return setting;
+}
+
+export function notAField({ mention }: Target): Failure {
+  const next = "Choose a field as the target, or click this and call browser_type without a target.";
+  return new Failure("not_actionable", `${mention} is not a field. Nothing was typed. ${next}`);
 }

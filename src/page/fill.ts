@@ -1,91 +1,91 @@
-// Setting a form control of any native kind, or several in turn.
+// Setting a form control of any kind, or several in turn.
 
 import { Failure } from "../core/errors.js";
 import { clip, count, quote } from "../core/text.js";
+import type { Route } from "../injected/protocol.js";
 import type { Action } from "./action.js";
 import type { Asked } from "./asked.js";
-import { confirm, prepare, readBack, type Setting, shown } from "./controls.js";
-import { ifGone } from "./document.js";
-import { locate, type Target } from "./locate.js";
+import { notAField, readBack, type Setting, shown } from "./controls.js";
+import { attempt, type Target } from "./locate.js";
+import { selectOptions, setPreset, setToggle } from "./native.js";
 import { expandFor } from "./placeholders.js";
-import { click } from "./pointer.js";
 import { compareReadback } from "./readback.js";
 import { fillText } from "./typing.js";
+import { locateField } from "./widgets/explore.js";
+import { listIn, textOf, type Value } from "./widgets/matching.js";
+import { isDateLike, settleSuggestions, setWidget } from "./widgets/widget.js";
 
-const TRUE_WORDS = /^(true|on|yes|checked|1)$/i;
-const FALSE_WORDS = /^(false|off|no|unchecked|0)$/i;
+export type { Value };
 
-async function setToggle(action: Action, target: Target, value: string): Promise<Setting> {
-  if (!TRUE_WORDS.test(value) && !FALSE_WORDS.test(value)) {
-    throw new Failure(
-      "bad_input",
-      `${target.mention} takes true or false, not ${quote(clip(value, 40))}. It was not set.`,
-    );
-  }
-  const wanted = String(TRUE_WORDS.test(value));
-  const done = wanted === "true" ? "checked" : "unchecked";
-  const before = await action.visit.ask(target.document, "readField", target.handle);
-  if (before?.value === wanted) action.did.push(`${target.mention} was already ${done}`);
-  else await click(action, target, {}, `${done} ${target.mention}`);
-  return confirm(action, target, wanted);
+export interface Manner {
+  /** Text is typed as it is: it chooses no suggestion, and is not turned into a tag or a calendar's day. */
+  literal?: boolean;
+  slowly?: boolean;
+  /** Only an option will do. */
+  choosing?: boolean;
+  /** The target is one part of a field. */
+  alone?: boolean;
 }
-
-/** For a control that takes no input events: the engine has set its value, and the page has yet to hear of it. */
-async function announce(action: Action, target: Target, value: string, did: string): Promise<Setting> {
-  action.begin(did, target);
-  await action.visit.ask(target.document, "announce", target.handle).catch(ifGone);
-  return confirm(action, target, value);
-}
-
-async function selectOptions(action: Action, target: Target, values: string[]): Promise<Setting> {
-  const { visit } = action;
-  if ((await visit.ask(target.document, "kindOf", target.handle)) !== "select") {
-    throw new Failure(
-      "not_actionable",
-      `${target.mention} is not a <select>. Nothing was chosen. Click it to open its list, then click the option.`,
-    );
-  }
-  const chosen = await prepare(action, target, () =>
-    visit.ask(target.document, "chooseOptions", target.handle, values),
-  );
-  return announce(action, target, chosen, `selected ${quote(clip(chosen, 200))} in ${target.mention}`);
-}
-
-/** Text, or the items of a multi-select, a group of checkboxes or a tag input. */
-export type Value = string | readonly string[];
 
 /** Sets a control, replacing what it holds. Every value for a field comes through here. */
-export async function fill(action: Action, target: Target, given: Value, slowly = false): Promise<Setting> {
+export async function fill(action: Action, target: Target, given: Value, manner: Manner = {}): Promise<Setting> {
   const { document, line } = target;
   const value = await expandFor(action.visit, document, given);
   const asked: Asked = { id: line.id, name: line.name ?? "", value: [value].flat().join(", ") };
   action.visit.page.asked.note(document, asked);
-  const setting = await set(action, target, value, slowly);
-  asked.accepted = setting.state?.value;
+  const setting = await set(action, target, value, manner);
+  // A widget is known by its face, whichever part was aimed at.
+  const id = setting.reread ? setting.target.line.id : asked.id;
+  action.visit.page.asked.note(document, { ...asked, id, accepted: setting.state?.value });
   return setting;
 }
 
-async function set(action: Action, target: Target, value: Value, slowly: boolean): Promise<Setting> {
-  const { visit } = action;
-  if (typeof value !== "string") return selectOptions(action, target, [...value]);
-  const kind = await visit.ask(target.document, "kindOf", target.handle);
-  if (kind === "text") return fillText(action, target, value, { replace: true, slowly });
-  if (kind === "toggle") return setToggle(action, target, value);
-  if (kind === "select") return selectOptions(action, target, [value]);
-  if (kind === "preset") {
-    const set = await prepare(action, target, () => visit.ask(target.document, "setPreset", target.handle, value));
-    return announce(action, target, set, `filled ${target.mention}`);
-  }
-  const next = "Choose a field as the target, or click this and call browser_type without a target.";
-  throw new Failure("not_actionable", `${target.mention} is not a field. Nothing was typed. ${next}`);
+/** Whether the value is one for the plain control that the target seems to be. */
+function suitsPlainly(target: Target, value: Value, route: Route, { literal, choosing, alone }: Manner): boolean {
+  if (route.widget) return Boolean(literal && route.suggests);
+  if (route.control === "toggle")
+    return !target.group && (route.radio ? /^(true|false)$/i.test(textOf(value)) : (listIn(value)?.length ?? 1) === 1);
+  if (route.control !== "text" || alone) return true;
+  const spills = route.room !== undefined && route.room <= 6 && textOf(value).length > route.room;
+  if (spills || target.group || choosing) return false;
+  return Boolean(literal) || !(route.suggests || (route.line && (isDateLike(value) || typeof value !== "string")));
+}
+
+async function setPlainly(
+  action: Action,
+  target: Target,
+  value: Value,
+  route: Route,
+  manner: Manner,
+): Promise<Setting> {
+  if (route.control === "toggle") return setToggle(action, target, value);
+  if (route.control === "select") return selectOptions(action, target, value, route);
+  if (route.control === "preset") return setPreset(action, target, value, route);
+  if (route.control === "other") throw notAField(target);
+  const text = textOf(value);
+  const setting = await fillText(action, target, text, { replace: true, slowly: manner.slowly ?? false });
+  return setting.state?.overhung && !manner.literal && text ? settleSuggestions(action, setting, text) : setting;
+}
+
+async function set(action: Action, target: Target, value: Value, manner: Manner): Promise<Setting> {
+  const routeOf = ({ document, handle, mention }: Target): Promise<Route> =>
+    attempt(action.visit, `${mention} cannot be set`, () => action.visit.ask(document, "routeOf", handle));
+  const route = await routeOf(target);
+  if (suitsPlainly(target, value, route, manner)) return setPlainly(action, target, value, route, manner);
+  return setWidget(action, target, value, {
+    strict: manner.choosing ?? false,
+    alone: manner.alone ?? false,
+    plainly: async (control, plain) => setPlainly(action, control, plain, await routeOf(control), manner),
+    setPart: (part, text) => set(action, part, text, { alone: true, literal: true }),
+  });
 }
 
 /** A later field, or leaving one, may make the page change a field that was already set. */
 async function confirmAll(action: Action, settings: readonly Setting[]): Promise<void> {
   const undone: string[] = [];
   const latest = new Map(settings.map((setting) => [setting.target.mention, setting]));
-  for (const { target, state: set } of [...latest.values()].filter((setting) => setting !== settings.at(-1))) {
-    const { state } = await readBack(action, target);
+  for (const { target, state: set, reread } of [...latest.values()].filter((setting) => setting !== settings.at(-1))) {
+    const state = reread ? await reread() : (await readBack(action, target)).state;
     if (set && state && compareReadback(set.value, state.value) === "different")
       undone.push(`${target.mention} now holds ${shown(state)}`);
   }
@@ -101,7 +101,7 @@ export async function fillAll(action: Action, fields: readonly { target: string;
   for (const [index, { target, value }] of fields.entries()) {
     const left = fields.slice(index + 1).map((other) => quote(clip(other.target, 40)));
     action.ifStopped = `stopped at field ${index + 1} of ${fields.length}, with ${count(index, "field")} set${left.length > 0 ? `; not tried: ${left.join(", ")}` : ""}`;
-    settings.push(await fill(action, await locate(action.visit, target, "fill"), value));
+    settings.push(await fill(action, await locateField(action, target), value));
   }
   action.ifStopped = undefined;
   await confirmAll(action, settings);

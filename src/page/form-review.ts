@@ -36,6 +36,7 @@ function askedOf(field: ReviewedField, all: readonly ReviewedField[], asked: rea
 
 function differs(field: ReviewedField, { id, value, accepted }: Asked): boolean {
   const held = field.parts.find((part) => part.id === id)?.value ?? field.value;
+  if (field.value === accepted) return false;
   if (field.masked) return held !== (accepted ?? value);
   return held.trim() !== accepted?.trim() && compareReadback(value, held) === "different";
 }

@@ -3,9 +3,10 @@
 import type { ControlFacts } from "../core/activation.js";
 import { type ErrorCode, Failure } from "../core/errors.js";
 import { clip, quote } from "../core/text.js";
-import type { Held, Line, Point, Purpose } from "../injected/protocol.js";
+import type { Held, Line, Point, Purpose, Rank } from "../injected/protocol.js";
 import { keepOutOfChallenge } from "./challenge.js";
 import { EngineRefusal, ifGone, type PageDocument } from "./document.js";
+import { byLabel, type Hits } from "./labels.js";
 import { batchLines, firstLines, formatEntry, mention } from "./lines.js";
 import type { Visit } from "./visit.js";
 
@@ -19,6 +20,8 @@ export interface Target {
   point?: Point;
   /** What a key would set off in it, where that was asked for with the focus. */
   control?: ControlFacts | undefined;
+  /** It was found by the label of several controls, of which it may be the first. */
+  group?: boolean;
 }
 
 /** How long an obstacle that may pass by itself, such as a spinner's overlay, is waited out. */
@@ -127,6 +130,12 @@ export async function focused(visit: Visit, document: PageDocument, withFacts = 
   return descend(visit, here, (child) => focused(visit, child, withFacts));
 }
 
+/** Whether a field was found beyond doubt, so that the page's labels need not be surveyed. */
+function isSure(target: string, rank: Rank | undefined, { total, found }: Hits): boolean {
+  if (rank === 4) return /[^\p{L}\s]/u.test(target);
+  return total === 1 && (rank === 0 || (rank === 1 && found[0]?.held.line.role === "textbox"));
+}
+
 async function byName(visit: Visit, target: string, purpose: Purpose): Promise<Target> {
   const { page } = visit;
   // Every frame has one of these, and the page's own is meant.
@@ -141,12 +150,16 @@ async function byName(visit: Visit, target: string, purpose: Purpose): Promise<T
     matches?.total ? [{ document, ...matches }] : [],
   );
   const best = hits.filter(({ rank }) => hits.every((other) => rank <= other.rank));
-  const total = best.reduce((sum, hit) => sum + hit.total, 0);
-  const found = best
-    .flatMap(({ document, found: held }) => held.map((one) => ({ document, held: one })))
-    .slice(0, MAX_CANDIDATES);
+  const direct: Hits = {
+    total: best.reduce((sum, hit) => sum + hit.total, 0),
+    found: best.flatMap(({ document, found: held }) => held.map((one) => ({ document, held: one }))),
+  };
+  const labelled =
+    purpose === "fill" && !isSure(target, best[0]?.rank, direct) ? await byLabel(visit, target) : undefined;
+  const { total, found: all } = labelled?.total ? labelled : direct;
+  const found = all.slice(0, MAX_CANDIDATES);
   const [only] = found;
-  if (only && total === 1) return toTarget(visit, only.document, only.held);
+  if (only && total === 1) return { ...toTarget(visit, only.document, only.held), group: only.held.group };
   const asked = quote(clip(target, 120));
   if (total > 1) {
     const lines = found.map(({ document, held }) => formatEntry(page, document, held.line));
@@ -156,7 +169,8 @@ async function byName(visit: Visit, target: string, purpose: Purpose): Promise<T
       ...rest,
     ]);
   }
-  const near = await suggestions(visit, target);
+  const nearFields = (labelled?.near ?? []).map(({ document, held }) => formatEntry(page, document, held.line));
+  const near = nearFields.length > 0 ? nearFields.slice(0, MAX_CANDIDATES) : await suggestions(visit, target);
   const next = near.length > 0 ? "The nearest are:" : "Look for it with browser_find or browser_snapshot.";
   throw new Failure(
     "not_found",

@@ -6,16 +6,25 @@ import { fill, fillAll } from "../page/fill.js";
 import { gestureOf } from "../page/gate.js";
 import { pressKeys } from "../page/input.js";
 import { parseChord } from "../page/keys.js";
-import { focused, locate } from "../page/locate.js";
+import { focused } from "../page/locate.js";
 import { answerDialog } from "../page/navigate.js";
 import { submit, typeAtCaret } from "../page/typing.js";
+import { locateField } from "../page/widgets/explore.js";
 import { defineTool, optionalTarget, type Tool, target } from "./define.js";
 
 const MAX_FIELDS = 100;
 
+/** Models send `true` and `7` unquoted. */
+function asText(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(asText);
+  return typeof value === "number" || typeof value === "boolean" ? String(value) : value;
+}
+
 const field = z.strictObject({
   target: z.string().trim().min(1),
-  value: z.string().describe("Text, an option, or true/false"),
+  value: z
+    .preprocess(asText, z.union([z.string(), z.array(z.string())]))
+    .describe("Text, an option, true/false, an ISO date, or a list"),
   name: z.string().optional(),
   type: z.string().optional(),
 });
@@ -39,7 +48,7 @@ export const formTools: Tool[] = [
         const setting =
           where === undefined
             ? await typeAtCaret(action, text, slowly)
-            : await fill(action, await locate(visit, where, "fill"), text, slowly);
+            : await fill(action, await locateField(action, where), text, { literal: true, slowly });
         action.ifStopped = undefined;
         if (input.submit) await submit(action, setting);
       }),
@@ -47,7 +56,7 @@ export const formTools: Tool[] = [
   defineTool({
     name: "browser_fill_form",
     description:
-      "Set several fields in order (text, checkbox, radio, select, date, slider), reading each back. Stops at the first that fails.",
+      "Set fields of any kind (also custom selects, date pickers, tags, editors) by label or ref, reading each back. Stops at the first that fails.",
     effect: "write",
     input: z.object({ fields: z.array(field).min(1).max(MAX_FIELDS) }),
     intent: ({ fields }) => ({ targets: fields.map((one) => one.target) }),
@@ -55,13 +64,15 @@ export const formTools: Tool[] = [
   }),
   defineTool({
     name: "browser_select_option",
-    description: "Choose options of a <select>, by label or value.",
+    description: "Choose options of any select, combobox or group, by label or value.",
     effect: "write",
     input: z.object({ target, values: z.array(z.string()) }),
     cli: { aliases: ["select"] },
     intent: (input) => ({ targets: [input.target] }),
     run: (input, { visit }) =>
-      act(visit, async (action) => fill(action, await locate(visit, input.target, "fill"), input.values)),
+      act(visit, async (action) =>
+        fill(action, await locateField(action, input.target), input.values, { choosing: true }),
+      ),
   }),
   defineTool({
     name: "browser_press_key",

@@ -11,7 +11,7 @@ export function commonAncestor(elements: readonly Element[]): Element {
   return closest(parentOf(elements[0] as Element), holdsAll) ?? document.documentElement;
 }
 
-function isBox(face: Element): boolean {
+export function isBox(face: Element): boolean {
   if (!(face instanceof HTMLInputElement) || matches(face, TOGGLE)) return false;
   const narrow = face.offsetWidth > 0 && face.offsetWidth < 1.5 * face.offsetHeight && face.maxLength < 0;
   return face.maxLength === 1 || face.getAttribute("size") === "1" || (narrow && labelsFor(face).length === 0);
@@ -32,9 +32,32 @@ export function groupOf(members: readonly Element[], survey: Survey): Field {
   const common = commonAncestor(members);
   const around = survey.around(common, members.length);
   const named = inside(common, GROUP);
-  const face = named && survey.fieldsIn(named) <= members.length ? named : common;
+  const isOwn = (box: Element | undefined): boolean =>
+    box !== undefined && survey.fieldsIn(box) <= members.length && !matches(box, "form, body");
+  const face = [named, common].find(isOwn) ?? (members[0] as Element);
   const region = face === common ? (around.at(-1) ?? face) : face;
   return { face, native: undefined, frame: face, region, members: [...members] };
+}
+
+/** The checkboxes that stand together with this one, with no other kind of field among them. */
+export function clusterOf(toggle: Element, survey: Survey): Element[] {
+  const box = matches(toggle, TOGGLE) ? closest(toggle, (element) => survey.fieldsIn(element) > 1) : undefined;
+  if (!box || matches(box, "form, body")) return [];
+  const faces = survey.fields.map(({ face }) => face).filter((face) => holds(box, face));
+  return faces.every((face) => matches(face, TOGGLE)) ? faces : [];
+}
+
+/** The short boxes that share one label with this one, as the parts of a phone number do. */
+export function boxesBeside(box: Element): Element[] {
+  const inputs = [...(box.parentElement?.querySelectorAll<HTMLInputElement>("input:not([type=hidden])") ?? [])];
+  const rest = inputs.slice(inputs.indexOf(box as HTMLInputElement) + 1);
+  const end = rest.findIndex((input) => input.maxLength < 1 || input.maxLength > 6 || labelsFor(input).length > 0);
+  const { maxLength } = box as HTMLInputElement;
+  return maxLength > 0 && maxLength <= 6 ? [box, ...(end < 0 ? rest : rest.slice(0, end))] : [];
+}
+
+export function pressablesIn(group: Element): Element[] {
+  return within(group, "[aria-pressed]");
 }
 
 /** The survey's fields, with those that belong together as one. */
@@ -55,19 +78,18 @@ export function fieldFor(element: Element, survey = new Survey()): Field | undef
   const fields = grouped(survey);
   const label = element instanceof HTMLLabelElement ? element : undefined;
   const control = label?.control ?? (label?.htmlFor ? document.getElementById(label.htmlFor) : null) ?? element;
-  // The face of a group without a container of its own may be the whole form.
-  const own = fields.find((field) => partsOf(field).includes(control) && survey.fieldsIn(control) <= 1);
+  const own = fields.find((field) => partsOf(field).includes(control));
   if (own) return own;
   const held = survey.fields.filter(({ face }) => holds(control, face));
   const faces = held.map(({ face }) => face);
   if (faces.length > 1) return groupOf(faces, survey);
-  const pressable = within(control, "[aria-pressed]");
+  const pressable = pressablesIn(control);
   if (held.length === 0 && pressable.length > 1) return { ...groupOf(pressable, survey), face: control };
   const isPart = ({ frame, members }: Field): boolean => members.length === 0 && holds(frame, control);
   return held[0] ?? fields.find(isPart) ?? (matches(control, CONTROL) ? lone(control) : undefined);
 }
 
-function lone(face: Element): Field {
+export function lone(face: Element): Field {
   return { face, native: undefined, frame: face, region: face, members: [] };
 }
 

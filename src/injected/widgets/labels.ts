@@ -39,10 +39,11 @@ function declared(field: Field): string[] {
   const { face, native, frame, members } = field;
   const inner = members.length === 0 && !matches(face, "input") ? [...face.querySelectorAll("input, textarea")] : [];
   const first = members[0] && !matches(members[0], TOGGLE) ? [members[0]] : [];
-  const parts = [...(native ? [native] : []), face, ...inner];
+  // A group with no container of its own goes by its first member, whose label is not the group's.
+  const parts = members.includes(face) ? [] : [...(native ? [native] : []), face, ...inner];
   const wrapper = members.length === 0 ? inside(face, "label:not([for])") : undefined;
   const labels = [
-    ...[...parts, frame, ...first].flatMap(labelsFor),
+    ...[...parts, ...(members.length > 0 ? first : [frame])].flatMap(labelsFor),
     ...parts.flatMap(captionsOf).filter((label) => members.length > 0 || !holds(face, label)),
     ...(wrapper ? [wrapper] : []),
   ];
@@ -74,7 +75,8 @@ function preceding(field: Field, survey: Survey): string[] {
   return [];
 }
 
-function following({ face }: Field): string[] {
+function following({ face, members }: Field): string[] {
+  if (members.length > 0) return [];
   const next = face.nextSibling?.textContent?.trim() ? face.nextSibling : face.nextElementSibling;
   const isLabel = next instanceof HTMLLabelElement && !next.control && !face.previousElementSibling;
   return next && (matches(face, TOGGLE) || isLabel) ? [next.textContent ?? ""] : [];
@@ -94,7 +96,7 @@ export function namesOf(field: Field, survey: Survey): string[][] {
   const usable = (names: string[]): string[] => names.map(bare).filter((name) => name && name.length <= MAX_LABEL);
   const labels = usable(declared(field));
   const near = labels.length > 0 ? [] : usable([...following(field), ...preceding(field, survey)]);
-  const spoken = usable(attribute("aria-label"));
+  const spoken = field.members.includes(face) ? [] : usable(attribute("aria-label"));
   // A widget's own `aria-label` is often a stock phrase, such as "Search".
   const isStock = native !== undefined && !native.ariaLabel;
   const main = [...labels, ...(isStock ? [...near.slice(0, 1), ...spoken] : spoken)];

@@ -3,7 +3,7 @@ import { squash } from "../../core/text.js";
 import { closest, holds, matches, parentOf } from "../dom.js";
 import { checkedOf, isEditingHost, readField } from "../kit.js";
 import { commonAncestor, memberName } from "./groups.js";
-import { captionOf, hasBorder, hasPointer, hidesItself, piecesIn, referenced, textOf, within } from "./looks.js";
+import { captionOf, hasBorder, hasPointer, hidesItself, piecesIn, referenced, shows, textOf, within } from "./looks.js";
 import { COMBOBOX, CONTROL, type Field, isKeySink, SLIDER, TOGGLE } from "./survey.js";
 
 export const CHOICE = `${TOGGLE}, [aria-pressed]`;
@@ -34,7 +34,7 @@ export function textIn(entry: Element | undefined): string {
   return entry ? readField(entry).value.replaceAll("\u200b", "") : "";
 }
 
-function isRemover(element: Element): boolean {
+export function isRemover(element: Element): boolean {
   const caption = captionOf(element);
   if (element.childElementCount === 0 && CROSS.test(element.textContent?.trim() ?? "")) return true;
   return matches(element, "button, a, [role=button], [role=img], [aria-label]") && REMOVES.test(caption.slice(0, 30));
@@ -80,6 +80,12 @@ export function chipsOf(field: Field): Chip[] {
   return [...chips.values()];
 }
 
+/** The button that empties a widget. */
+export function clearerOf({ frame }: Field): Element | undefined {
+  const clears = (part: Element): boolean => isRemover(part) || /^clear\b/i.test(captionOf(part));
+  return within(frame).find((part) => clears(part) && shows(part));
+}
+
 function ticked({ face }: Field): string[] | undefined {
   const lists = [face, ...referenced(face, "aria-controls")];
   const list = lists.find((one) =>
@@ -114,7 +120,7 @@ export function isList(field: Field): boolean {
   const { face, native } = field;
   if (matches(face, `select, ${TOGGLE}`) || field.members.length > 0 || isKeySink(face)) return false;
   if (matches(face, "[aria-multiline=true]:not([aria-autocomplete=both]), textarea[name]")) return false;
-  const tagged = matches(face, "input") && chipsOf(field).length > 0;
+  const tagged = matches(face, "input:not([name]), [contenteditable]") && chipsOf(field).length > 0;
   return matches(face, `${COMBOBOX}, [role=listbox]`) || native instanceof HTMLSelectElement || tagged;
 }
 

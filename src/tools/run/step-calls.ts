@@ -53,14 +53,6 @@ const review = defineTool({
   },
 });
 
-function fillCall(target: string, value: string | string[]): StepCall {
-  const field = z.object({ target: z.string(), value: z.union([z.string(), z.array(z.string())]) });
-  return {
-    tool: { ...single("browser_fill_form"), input: z.object({ fields: z.array(field) }) },
-    input: { fields: [{ target, value }] },
-  };
-}
-
 function pressCall(target: string | undefined, key: string): StepCall {
   const press = single("browser_press_key");
   if (target === undefined) return { tool: press, input: { key } };
@@ -89,7 +81,7 @@ export function callOf({ do: kind, target, value }: Step): StepCall {
     case "goto":
       return call("browser_navigate", { url: text });
     case "fill":
-      return fillCall(target ?? "", Array.isArray(value) ? value : String(value));
+      return call("browser_fill_form", { fields: [{ target, value }] });
     case "click":
       return call("browser_click", { target });
     case "press":
