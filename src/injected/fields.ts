@@ -142,7 +142,7 @@ export async function beginTyping(element: Element, text: string, { replace, atO
 }
 
 /** Returns the value as the field writes it. */
-export function setPreset(element: Element, value: string): string {
+export async function setPreset(element: Element, value: string): Promise<string> {
   const input = editable(element) as HTMLInputElement;
   const trial = Object.assign(input.cloneNode() as HTMLInputElement, { value: value.trim() });
   const accepted =
@@ -156,6 +156,8 @@ export function setPreset(element: Element, value: string): string {
   if (!accepted)
     throw new Refusal("bad_input", `a ${input.type} field takes a value like ${PRESET_FORMATS[input.type]}${bounds}`);
   input.focus({ preventScroll: true });
+  // A component that redraws on focus would put its old value back.
+  await nextTask();
   input.value = trial.value;
   return input.value;
 }

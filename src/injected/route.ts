@@ -11,7 +11,8 @@ const LISTS =
 
 function isDrawn(control: Element): boolean {
   const { width, height } = control.getBoundingClientRect();
-  const shown = control.checkVisibility({ visibilityProperty: true }) && getComputedStyle(control).opacity !== "0";
+  const { opacity, clip } = getComputedStyle(control);
+  const shown = control.checkVisibility({ visibilityProperty: true }) && opacity !== "0" && clip === "auto";
   return shown && width > 4 && height > 4 && control.ariaHidden !== "true";
 }
 

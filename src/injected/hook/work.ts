@@ -6,6 +6,7 @@ const LONGEST_AWAITED_TIMER = 500;
 /** A frame out of view gets no animation frames at all. */
 const LONGEST_AWAITED_FRAME = 100;
 const LONGEST_ANIMATION_STEP = 50;
+const LONGEST_IDLE_ANIMATION = 400;
 const LONGEST_AWAITED_WORK = 3000;
 const LONGEST_MENTIONED_TIMER = 30_000;
 const INPUT_EVENT =
@@ -14,6 +15,7 @@ const INPUT_EVENT =
 const now = performance.now.bind(performance);
 const afterMicrotasks = queueMicrotask.bind(window);
 const NativeError = Error;
+const NativeObserver = MutationObserver;
 const nativeFrame = requestAnimationFrame.bind(window);
 
 /** The work that is awaited, each with the time at which to stop waiting for it. */
@@ -106,14 +108,32 @@ intercept(window, "clearTimeout", trackClearing("timer"));
 intercept(window, "clearInterval", trackClearing("timer"));
 intercept(window, "cancelAnimationFrame", trackClearing("frame"));
 
+/** Tells, tick by tick, when an interval has long changed nothing: a dialog's focus trap polls as fast as an animation. */
+function idleWatch(delay: number): () => boolean {
+  let idleTicks = 0;
+  let observer: MutationObserver | undefined;
+  const onChange = (): void => {
+    idleTicks = 0;
+    observer?.disconnect();
+  };
+  return () => {
+    observer ??= new NativeObserver(onChange);
+    const idle = ++idleTicks * Math.max(4, delay) > LONGEST_IDLE_ANIMATION;
+    if (idle) observer.disconnect();
+    else observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    return idle;
+  };
+}
+
 // An interval may never end, so only its first tick is awaited, unless it is quick enough to be an animation.
 intercept(window, "setInterval", (call, args) => {
   const [callback, ...rest] = args;
   if (typeof callback !== "function") return call(args);
   const delay = Number(rest[0]) || 0;
   const setIn = acting && currentCause() !== "background" ? epoch : undefined;
+  const isIdle = idleWatch(delay);
   function wrapped(this: unknown, ...passed: unknown[]): unknown {
-    if (delay > LONGEST_ANIMATION_STEP) awaited.delete(key);
+    if (delay > LONGEST_ANIMATION_STEP || (awaited.has(key) && isIdle())) awaited.delete(key);
     return runAs(setIn === epoch ? "unknown" : "background", callback, this, passed);
   }
   const id = call([wrapped, ...rest]);

@@ -12,8 +12,13 @@ export function commonAncestor(elements: readonly Element[]): Element {
 }
 
 export function isBox(face: Element): boolean {
-  if (!(face instanceof HTMLInputElement) || matches(face, TOGGLE)) return false;
-  const narrow = face.offsetWidth > 0 && face.offsetWidth < 1.5 * face.offsetHeight && face.maxLength < 0;
+  if (
+    !(face instanceof HTMLInputElement) ||
+    !/^(text|tel|number|password)$/.test(face.type) ||
+    face.role === "combobox"
+  )
+    return false;
+  const narrow = face.offsetWidth > 15 && face.offsetWidth < 1.5 * face.offsetHeight && face.maxLength < 0;
   return face.maxLength === 1 || face.getAttribute("size") === "1" || (narrow && labelsFor(face).length === 0);
 }
 
@@ -25,7 +30,10 @@ function bondOf({ face }: Field, survey: Survey): unknown {
   const isSection = matches(face, "[role=spinbutton]:not(input)");
   if (isSection) return inside(face, "[role=group]");
   if (!matches(face, RADIO) && !isBox(face)) return undefined;
-  return closest(face, (element) => survey.fieldsIn(element) > (isBox(face) ? 3 : 1));
+  if (!isBox(face)) return closest(face, (element) => survey.fieldsIn(element) > 1);
+  // A code may be drawn in runs, as 123-456 is.
+  const row = closest(face, (element) => survey.fieldsIn(element) > 3);
+  return row && within(row, "input").filter(isBox).length > 3 ? row : undefined;
 }
 
 export function groupOf(members: readonly Element[], survey: Survey): Field {

@@ -5,6 +5,8 @@ import { type Match, match, segmentsOf } from "./matching.js";
 
 /** A search that the page puts off for longer than this is not waited for. */
 const MAX_DEBOUNCE_MS = 2500;
+/** Only the shortest such timer is known, and it may be another than the search's. */
+const USUAL_DEBOUNCE_MS = 800;
 const MAX_LOADING_MS = 10_000;
 const POLL_MS = 50;
 const MAX_SCROLLS = 200;
@@ -88,7 +90,7 @@ export class Finder {
       const debounced = laterMs > 0 && laterMs <= MAX_DEBOUNCE_MS && !overdue;
       const awaitsServer = !settled && action.visit.page.network.awaited(action.start.at).length > 0;
       if (waited > MAX_LOADING_MS || !(debounced || loading || awaitsServer)) break;
-      overdue = waited > laterMs;
+      overdue = waited > Math.max(laterMs, USUAL_DEBOUNCE_MS);
       await action.visit.deadline.sleep(POLL_MS);
       action.touch();
       settled = await action.settle();

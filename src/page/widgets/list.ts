@@ -42,7 +42,7 @@ export class ListSetter {
       throw await hands.refusal("bad_input", `takes ${most}`, "Send fewer.");
     }
     const labels = items.map((item) => this.#labelFor(item));
-    if (multiple) return this.#setMany(labels, before, listIn(value) ? undefined : textOf(value));
+    if (multiple) return this.#setMany(labels, listIn(value) ? undefined : textOf(value));
     return labels[0] === undefined ? this.#clear() : this.#setOne(labels[0], before);
   }
 
@@ -141,17 +141,26 @@ export class ListSetter {
     return hands.done(state);
   }
 
+  /** A multi-select without chips may show its choices as one text, with commas. */
+  async #state(): Promise<WidgetState> {
+    const state = await this.hands.state();
+    const isJoined = state.chosen.length === 1 && !this.hands.widget.entry && !this.hands.widget.options;
+    return isJoined ? { ...state, chosen: itemsOf(state.chosen.join(), this.finder.seen) } : state;
+  }
+
   /** Makes a tag of typed text. A comma is harmless; Enter could choose whatever option is lit, so it comes second. */
   async #tag(item: string): Promise<Choice | undefined> {
     const { hands, finder } = this;
     const { entry, options } = hands.widget;
     if (!entry || (options && this.strict)) return undefined;
-    const before = await hands.state();
+    const before = await this.#state();
     for (const key of item.includes(",") ? ["Enter"] : [",", "Enter"]) {
-      if ((await hands.state()).text !== item) await hands.type(entry, item);
-      if (key === "Enter" && (await finder.look()).lit) break;
+      if ((await this.#state()).text !== item) await hands.type(entry, item);
+      const { lit, options: offered } = await finder.look();
+      if (key === "Enter" && lit && !offered.every(({ label }) => /\benter\b/i.test(label) && label.includes(item)))
+        break;
       await hands.press(key);
-      const { chosen, text, native } = await hands.state();
+      const { chosen, text, native } = await this.#state();
       if (chosen.length > before.chosen.length || (text === "" && native !== before.native)) return { label: item };
     }
     finder.query = item;
@@ -165,19 +174,19 @@ export class ListSetter {
   async #remove(chip: string): Promise<void> {
     const { hands, finder } = this;
     const { entry } = hands.widget;
-    const isHeld = async (): Promise<boolean> => (await hands.state()).chosen.includes(chip);
+    const isHeld = async (): Promise<boolean> => (await this.#state()).chosen.includes(chip);
     await finder.forget();
     if (!entry) await this.#pick(chip);
     const remover = (await isHeld()) && (await hands.ask("removerOf", hands.handle, chip));
     if (remover) await hands.click(remover);
     // Backspace takes the last one. Those that are wanted are added again.
     for (let presses = 0; entry && presses < MAX_ITEMS && (await isHeld()); presses++) {
-      const { length } = (await hands.state()).chosen;
+      const { length } = (await this.#state()).chosen;
       await hands.type(entry, "");
       await hands.ask("takeFocus", entry.handle);
       await hands.press("Backspace");
-      if ((await hands.state()).chosen.length === length) await hands.press("Backspace");
-      if ((await hands.state()).chosen.length === length) break;
+      if ((await this.#state()).chosen.length === length) await hands.press("Backspace");
+      if ((await this.#state()).chosen.length === length) break;
     }
   }
 
@@ -188,12 +197,13 @@ export class ListSetter {
       const offered = match(item, finder.seen);
       if ((offered.exact && !faultOf(item, offered.found, [])) || (await this.#find(item))) continue;
       if (!(await this.#tag(item))) throw await this.#refusal(item);
-      return this.#remove((await hands.state()).chosen.find((chip) => stands(chip, { label: item })) ?? item);
+      return this.#remove((await this.#state()).chosen.find((chip) => stands(chip, { label: item })) ?? item);
     }
   }
 
-  async #setMany(items: readonly string[], before: WidgetState, whole: string | undefined): Promise<Setting> {
+  async #setMany(items: readonly string[], whole: string | undefined): Promise<Setting> {
     const { hands, finder } = this;
+    const before = await this.#state();
     this.#before = before;
     const holds = ({ chosen }: WidgetState, option: Choice): boolean => chosen.some((chip) => stands(chip, option));
     const missing = items.filter((label) => !holds(before, { label }));
@@ -202,14 +212,15 @@ export class ListSetter {
     for (const chip of unwanted.toReversed()) await this.#remove(chip);
     const wanted: Choice[] = [];
     for (const label of items) {
-      const option = holds(await hands.state(), { label }) ? { label } : await this.#add(label);
+      const option = holds(await this.#state(), { label }) ? { label } : await this.#add(label);
       // It only looked like a tag input.
       const isPlain = whole !== undefined && wanted.length === 0 && before.chosen.length === 0;
       if (!option && isPlain && !finder.list.multiple) return this.#keepAsText(whole);
       if (!option) throw await this.#refusal(label);
       wanted.push(option);
     }
-    const closed = await hands.close();
+    await hands.close();
+    const closed = await this.#state();
     const state = closed.chosen.length > 0 ? closed : { ...closed, chosen: [closed.text].filter(Boolean) };
     if (
       state.chosen.length !== wanted.length ||
