@@ -59,6 +59,13 @@ export function announce(element: Element): void {
   control.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
+/** An editor of a long text draws only the lines in view, and a tall blank for the rest. */
+function hasGap(editor: Element): boolean {
+  return [...editor.children].some(
+    (child) => child.childNodes.length === 0 && child.localName === "div" && child.clientHeight > 100,
+  );
+}
+
 export function readField(element: Element): FieldState {
   const control = controlOf(element);
   const secret = isPassword(control);
@@ -121,7 +128,8 @@ export async function beginTyping(element: Element, text: string, { replace, atO
   if (control instanceof HTMLInputElement && control.type === "number" && Number.isNaN(Number(text))) {
     throw new Refusal("bad_input", "it takes a number, such as 12.5");
   }
-  if (!hasFocus()) {
+  // A frame's editable body counts as focused while another frame has the keyboard.
+  if (!hasFocus() || control === document.body) {
     control.focus({ preventScroll: true });
     await nextTask();
   }

@@ -8,7 +8,7 @@ export { askHook } from "./hook-channel.js";
 export { identityOf } from "./identity.js";
 export { freshenTree, nodeFor } from "./observation.js";
 export { Refusal } from "./refusal.js";
-export { forgetRows, rowsOf } from "./rows.js";
 export { layerBeside, looksLikeTags } from "./route.js";
+export { forgetRows, rowsOf } from "./rows.js";
 export { nextFrame } from "./waits.js";
 export { isPassword, labelsOf, trueValue } from "./world.js";

@@ -129,6 +129,8 @@ export interface FieldState {
   selection?: [start: number, end: number];
   /** It is an editor, and not a native field. */
   rich?: boolean;
+  /** The editor holds more than it shows. */
+  partial?: boolean;
   /** How often the page has changed the document in this action. */
   stirs?: number;
   /** Something hangs beside it, as a list of suggestions does. */

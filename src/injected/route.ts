@@ -11,8 +11,13 @@ const LISTS =
 
 function isDrawn(control: Element): boolean {
   const { width, height } = control.getBoundingClientRect();
-  const { opacity, clip } = getComputedStyle(control);
-  const shown = control.checkVisibility({ visibilityProperty: true }) && opacity !== "0" && clip === "auto";
+  const { opacity, clip, clipPath } = getComputedStyle(control);
+  const box = control.parentElement;
+  const clipped =
+    clip !== "auto" ||
+    clipPath === "inset(50%)" ||
+    (box?.clientHeight === 0 && getComputedStyle(box).overflow === "hidden");
+  const shown = control.checkVisibility({ visibilityProperty: true }) && opacity !== "0" && !clipped;
   return shown && width > 4 && height > 4 && control.ariaHidden !== "true";
 }
 

@@ -61,6 +61,14 @@ function judge(text: string, replace: boolean, before: FieldState | null, after:
   // An editor's paragraphs read back with blank lines between them.
   const even = (value: string): string => (after.rich ? value.replace(/\s*\n\s*/g, "\n").trim() : value);
   if (even(after.value) === even(expected)) return "same";
+  const lines = after.partial && new Set(even(expected).split("\n"));
+  if (
+    lines &&
+    even(after.value)
+      .split("\n")
+      .every((line) => lines.has(line))
+  )
+    return "same";
   const cutOff = after.value.length === after.maxLength && expected.startsWith(after.value);
   if (after.secret || cutOff) return "different";
   // Editors and some inputs do not tell where their caret is.
@@ -81,6 +89,8 @@ function conclude(action: Action, { target, state }: Setting, verdict: (state: F
     );
   } else if (verdict(state) === "formatted") {
     action.did.push(`${action.did.pop()}; the page shows it as ${shown(state)}`);
+  } else if (state.partial) {
+    action.did.push(`${action.did.pop()}; only the lines in view were read back`);
   }
 }
 
@@ -101,8 +111,10 @@ export async function fillText(action: Action, target: Target, text: string, typ
   // Only text that had no effect at all may be sent twice.
   const ignored =
     state && state.value === before?.value && state.stirs === before.stirs && network.activity === activity;
+  // A mask that shows its blanks may take only one character of a text that comes at once.
+  const masked = state?.value.includes("_") && !text.includes("_") && !state.rich && network.activity === activity;
   if (
-    ignored &&
+    (ignored || masked) &&
     verdict(state) === "different" &&
     typing.replace &&
     !typing.slowly &&

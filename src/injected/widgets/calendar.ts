@@ -102,6 +102,11 @@ function jumpTo(root: Element, shown: Month, wanted: Month): Calendar["jump"] {
   return undefined;
 }
 
+/** Without taking the focus, which would close some calendars. */
+export function turnSelect(select: HTMLSelectElement, label: string): void {
+  select.selectedIndex = [...select.options].findIndex((option) => option.label === label);
+}
+
 function calendarRoot(work: Work): Element | undefined {
   const { face, region } = work.field;
   // A calendar that changes its month is partly new and partly not; its outermost new part may be just the days.

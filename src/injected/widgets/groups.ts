@@ -1,8 +1,8 @@
 // Fields made of several controls: radio buttons, checkboxes of one name, a split code, a date in parts.
 import { closest, holds, matches, parentOf } from "../dom.js";
 import { nameOf } from "../kit.js";
-import { inside, within } from "./looks.js";
-import { CONTROL, type Field, labelsFor, RADIO, Survey, TOGGLE } from "./survey.js";
+import { ancestors, inside, textOf, within } from "./looks.js";
+import { CONTROL, type Field, labelsFor, RADIO, SLIDER, Survey, TOGGLE } from "./survey.js";
 
 export const GROUP = "fieldset, [role=group], [role=radiogroup]";
 
@@ -22,11 +22,19 @@ export function isBox(face: Element): boolean {
   return face.maxLength === 1 || face.getAttribute("size") === "1" || (narrow && labelsFor(face).length === 0);
 }
 
+/** The track that a thumb shares with another. Two sliders side by side have words between them. */
+function trackOf(thumb: Element, survey: Survey): Element | undefined {
+  const track = ancestors(thumb, 3).find((element) => survey.fieldsIn(element) > 1);
+  const isPair = track && survey.fieldsIn(track) === 2 && within(track, SLIDER).length === 2;
+  return isPair && !/\p{L}/u.test(textOf(track)) && !matches(track, "form, body") ? track : undefined;
+}
+
 /** What the members of one group have in common. */
 function bondOf({ face }: Field, survey: Survey): unknown {
   if (matches(face, RADIO) && inside(face, "[role=radiogroup]")) return inside(face, "[role=radiogroup]");
   if (face instanceof HTMLInputElement && matches(face, TOGGLE))
     return face.name && `${[...document.forms].indexOf(face.form as HTMLFormElement)} ${face.type} ${face.name}`;
+  if (matches(face, SLIDER)) return trackOf(face, survey);
   const isSection = matches(face, "[role=spinbutton]:not(input)");
   if (isSection) return inside(face, "[role=group]");
   if (!matches(face, RADIO) && !isBox(face)) return undefined;

@@ -26,8 +26,9 @@ export function held(element: Element): Held {
 export function holdField(field: Field, survey: Survey, amongOthers = false): Held {
   const { handle, line } = hold(nodeFor(field.face), { amongOthers });
   const label = labelOf(field, survey);
+  const role = line.role === "generic" && field.members.length > 0 ? "group" : line.role;
   setBounded(works, handle, { field, label, options: [] }, 40);
-  return { handle, line: label ? { ...line, name: clip(label, 80) } : line };
+  return { handle, line: { ...line, role, ...(label && { name: clip(label, 80) }) } };
 }
 
 export function knownField(handle: number): Field | undefined {

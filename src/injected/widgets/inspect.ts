@@ -1,11 +1,11 @@
 // What kind of widget a field is, and what it holds.
 import { squash } from "../../core/text.js";
 import { holds, matches } from "../dom.js";
-import { heldElement, isDisabled, isReadOnly, looksLikeTags } from "../kit.js";
+import { heldElement, isDisabled, isPassword, isReadOnly, looksLikeTags } from "../kit.js";
 import { boxesBeside, clusterOf, fieldFor, groupOf, isBox, lone, memberName } from "./groups.js";
 import { held, holdField, knownField, type Work, workOn } from "./holding.js";
 import { namesOf } from "./labels.js";
-import { ancestors, inside, piecesIn, referenced, textOf } from "./looks.js";
+import { ancestors, inside, piecesIn, referenced, textOf, within } from "./looks.js";
 import type { Member, Widget, WidgetKind, WidgetState } from "./messages.js";
 import { isOpen } from "./popup.js";
 import { isInSight, openerFor } from "./reveal.js";
@@ -104,6 +104,12 @@ export function stateOf(work: Work): WidgetState {
     chosen: lists ? chosenIn(field) : ticked.map((member) => squash(memberName(member))),
     text: members.length === 0 ? textIn(entryOf(field)).trim() : "",
     ...(native && { native: (native as HTMLInputElement).value }),
+    beside: ancestors(face, 2)
+      .flatMap((box) => within(box, "input"))
+      .slice(0, 4)
+      .filter((input) => input !== face && !isPassword(input))
+      .map(textIn)
+      .find(Boolean),
     open: isOpen(work),
     inDialog: inside(face, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]") !== undefined,
   };

@@ -3,7 +3,7 @@ import { squash } from "../../core/text.js";
 import { holds, isElement, matches, parentOf } from "../dom.js";
 import { GROUP } from "./groups.js";
 import { hidesItself, inside, piecesIn, referenced, textOf } from "./looks.js";
-import { CONTROL, type Field, labelsFor, type Survey, TOGGLE } from "./survey.js";
+import { CONTROL, type Field, isKeySink, labelsFor, type Survey, TOGGLE } from "./survey.js";
 
 const MAX_LABEL = 200;
 
@@ -98,7 +98,7 @@ export function namesOf(field: Field, survey: Survey): string[][] {
   const near = labels.length > 0 ? [] : usable([...following(field), ...preceding(field, survey)]);
   const spoken = field.members.includes(face) ? [] : usable(attribute("aria-label"));
   // A widget's own `aria-label` is often a stock phrase, such as "Search".
-  const isStock = native !== undefined && !native.ariaLabel;
+  const isStock = (native !== undefined && !native.ariaLabel) || isKeySink(face);
   const main = [...labels, ...(isStock ? [...near.slice(0, 1), ...spoken] : spoken)];
   const group = inside(parentOf(face), GROUP);
   const captions = usable(group ? [...captionsOf(group).map((one) => textOf(one)), group.ariaLabel ?? ""] : []);

@@ -4,7 +4,7 @@ import { focusedElement } from "../dom.js";
 import { freshenTree, heldElement } from "../kit.js";
 import { filledIn } from "./filled-in.js";
 import type { Held } from "../protocol.js";
-import { confirmerOf, readCalendar, readClock } from "./calendar.js";
+import { confirmerOf, readCalendar, readClock, turnSelect } from "./calendar.js";
 import { held, knownField, workOn } from "./holding.js";
 import { inspect, stateOf } from "./inspect.js";
 import type { SliderState } from "./messages.js";
@@ -71,6 +71,7 @@ export const methods = {
 
   readCalendar: (handle: number, wanted: Day) => readCalendar(workOn(handle), wanted),
   readClock: (handle: number) => readClock(workOn(handle)),
+  turnSelect: (handle: number, label: string) => turnSelect(heldElement(handle) as HTMLSelectElement, label),
   confirmerOf: (handle: number) => heldIfAny(confirmerOf(workOn(handle))),
   readSlider: (handle: number) => readSlider(knownField(handle) ? workOn(handle).field.face : heldElement(handle)),
 };

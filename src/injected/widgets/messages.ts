@@ -79,6 +79,8 @@ export interface WidgetState {
   chosen: string[];
   /** What its entry holds. */
   text: string;
+  /** What the next input in the same box holds. */
+  beside?: string;
   /** What its hidden control holds. */
   native?: string;
   open: boolean;

@@ -60,6 +60,12 @@ export function openerFor(hidden: Element): Element | undefined {
   });
 }
 
+/** Whether it spans a section that holds nothing else yet, as the header of an accordion does. */
+function isHeader(opener: Element): boolean {
+  const section = opener.parentElement;
+  return section?.childElementCount === 1 && opener.clientWidth > Math.max(200, 0.9 * section.clientWidth);
+}
+
 /** Tabs and disclosures whose content the page makes only once they are open. */
 export function unexplored(): Element[] {
   return within(document.documentElement, CLOSED).filter(
@@ -67,8 +73,8 @@ export function unexplored(): Element[] {
       isVisible(opener) &&
       isSafe(opener) &&
       !inside(opener, "nav, header, [role=navigation], [role=menubar], [role=toolbar], [role=tree]") &&
-      (matches(opener, "[role=tab]") || opener.hasAttribute("aria-controls")) &&
-      panelsOf(opener).every((panel) => panel.childElementCount === 0),
+      (matches(opener, "[role=tab], [aria-controls]") || isHeader(opener)) &&
+      (isHeader(opener) || panelsOf(opener).every((panel) => panel.childElementCount === 0)),
   );
 }
 

@@ -12,7 +12,9 @@ const REMOVES = /\b(remove|delete|deselect|close)\b/i;
 
 export interface Chip {
   text: string;
-  remover: Element | undefined;
+  remover: Element;
+  /** The widget shows it only to say that it does not take it. */
+  refused: boolean;
 }
 
 export function isOn(toggle: Element): boolean {
@@ -75,7 +77,8 @@ export function chipsOf(field: Field): Chip[] {
     if (!(isRemover(remover) || isIcon(remover)) || holdsRemover(remover) || !remover.checkVisibility()) continue;
     const chip = closest(parentOf(remover), (element) => text(element) !== "" || holds(element, face));
     const isChip = chip && !holds(chip, face) && !isRemover(chip) && !within(chip, CONTROL).some((one) => one === face);
-    if (isChip && !chips.has(chip)) chips.set(chip, { text: text(chip), remover });
+    if (isChip && !chips.has(chip))
+      chips.set(chip, { text: text(chip), remover, refused: chip.ariaInvalid === "true" });
   }
   return [...chips.values()];
 }
@@ -103,8 +106,9 @@ export function chosenIn(field: Field): string[] {
     return [...native.selectedOptions].filter(({ value }) => value !== "").map(({ label }) => squash(label));
   // A list that is filtered shows only some of what is chosen.
   const listed = matches(face, "input:not([readonly])") ? undefined : ticked(field);
-  const chips = listed ?? chipsOf(field).map(({ text }) => text);
-  if (listed || chips.length > 0) return chips;
+  if (listed) return listed;
+  const chips = chipsOf(field);
+  if (chips.length > 0) return chips.filter(({ refused }) => !refused).map(({ text }) => text);
   if (isPlaceholder(frame) || (frame === entryOf(field) && hasBorder(frame))) return [];
   const pieces = piecesIn(frame, (part) => isTrimming(part, field)).filter((piece) => /[\p{L}\d]/u.test(piece));
   const prompts =
@@ -131,6 +135,7 @@ export function heldBy(field: Field): string {
     if (matches(members[0] as Element, "[role=spinbutton]:not(input)"))
       return members.some((member) => member.ariaValueNow) ? piecesIn(commonAncestor(members)).join("") : "";
     const values = members.map((member) => heldBy({ ...field, face: member, frame: member, members: [] }));
+    if (members.every((member) => matches(member, SLIDER))) return values.join(", ");
     return values.join(values.every(({ length }) => length <= 1) ? "" : " ").trim();
   }
   if (matches(face, `${SLIDER}, [role=spinbutton]`) && !matches(face, "input"))
@@ -141,5 +146,5 @@ export function heldBy(field: Field): string {
     return [...(face.files ?? [])].map(({ name }) => name).join(", ");
   if (isList(field)) return chosenIn(field).join(", ") || textIn(entryOf(field)).trim();
   const { value, rich } = readField(face);
-  return rich ? value.trim() : value;
+  return rich ? value.trim().replaceAll("\n\n", "\n") : value;
 }

@@ -42,6 +42,8 @@ function read(hands: Hands, day: Day): Promise<Calendar | null> {
 export async function openCalendar(hands: Hands): Promise<boolean> {
   const isOpen = async (): Promise<boolean> => (await read(hands, { year: 2000, month: 1, day: 1 })) !== null;
   if (await isOpen()) return true;
+  // Some open only as the focus arrives.
+  await hands.ask("blur");
   await hands.open();
   if (await isOpen()) return true;
   const button = hands.widget.kind !== "list" && (await hands.ask("buttonOf", hands.handle));
@@ -74,7 +76,7 @@ function ifBlocked(error: unknown): void {
 }
 
 async function chooseIn(hands: Hands, { control, value }: NonNullable<Calendar["jump"]>): Promise<void> {
-  await hands.ask("chooseOptions", control.handle, [value]);
+  await hands.ask("turnSelect", control.handle, value);
   await hands.step(() => hands.ask("announce", control.handle));
 }
 
@@ -169,6 +171,9 @@ export async function setDate(hands: Hands, value: Value): Promise<Setting> {
   const confirmer = await hands.ask("confirmerOf", hands.handle);
   if (confirmer) await hands.click(confirmer);
   const state = await hands.close({ keepText: days.some(({ time }) => time) });
-  if (!days.every((day) => showsDay(state.value, day))) throw hands.notApplied(state);
+  // The end of a range may have an input of its own.
+  const shows = (day: Day, index: number): boolean =>
+    showsDay(state.value, day) || (index > 0 && showsDay(state.beside ?? "", day));
+  if (!days.every(shows)) throw hands.notApplied(state);
   return hands.done(state);
 }

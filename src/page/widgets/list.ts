@@ -80,7 +80,8 @@ export class ListSetter {
   async #refusal(item: string, found: readonly Choice[] = []): Promise<Failure> {
     const { hands, finder } = this;
     const { entry } = hands.widget;
-    if (finder.seen.length === 0 && finder.query.length > 3) await finder.search(item.slice(0, 3));
+    for (const length of [3, 1])
+      if (finder.seen.length === 0 && finder.query.length > length) await finder.search(item.slice(0, length));
     const others = finder.seen.filter(({ label }) => !(CREATES.test(label) && label.includes(item)));
     const [code, why] = faultOf(item, found, others) ?? ["not_found", "has no such option"];
     const text = this.#before?.text ?? "";
@@ -192,9 +193,8 @@ export class ListSetter {
 
   /** Fails, with nothing chosen, unless every item is an option or the widget makes tags. */
   async #check(items: readonly string[]): Promise<void> {
-    const { hands, finder } = this;
     for (const item of items) {
-      const offered = match(item, finder.seen);
+      const offered = match(item, this.finder.seen);
       if ((offered.exact && !faultOf(item, offered.found, [])) || (await this.#find(item))) continue;
       if (!(await this.#tag(item))) throw await this.#refusal(item);
       return this.#remove((await this.#state()).chosen.find((chip) => stands(chip, { label: item })) ?? item);
