@@ -75,7 +75,13 @@ export function readField(element: Element): FieldState {
     return { value: [...control.selectedOptions].map(labelOf).join(", "), secret };
   const concealed = isConcealed(control);
   if (!isTextControl(control))
-    return { value: (control as HTMLElement).innerText.replace(/\n$/, ""), secret, concealed, rich: true };
+    return {
+      value: (control as HTMLElement).innerText.replace(/\n$/, ""),
+      secret,
+      concealed,
+      rich: true,
+      partial: hasGap(control),
+    };
   const value = control instanceof HTMLInputElement ? trueValue(control) : control.value;
   const { maxLength, selectionStart: start, selectionEnd: end } = control;
   return {

@@ -33,7 +33,8 @@ export async function fill(action: Action, target: Target, given: Value, manner:
   const value = await expandFor(action.visit, document, given);
   const asked: Asked = { id: line.id, name: line.name ?? "", value: [value].flat().join(", ") };
   action.visit.page.asked.note(document, asked);
-  const setting = await set(action, target, value, manner);
+  // Searching for a secret would spread parts of it over the page.
+  const setting = await set(action, target, value, action.visit.secretFor ? { ...manner, literal: true } : manner);
   // A widget is known by its face, whichever part was aimed at.
   const id = setting.reread ? setting.target.line.id : asked.id;
   action.visit.page.asked.note(document, { ...asked, id, accepted: setting.state?.value });

@@ -82,18 +82,22 @@ export class Finder {
   async #await(isReady: (list: OptionList) => boolean): Promise<OptionList> {
     const { action } = this.hands;
     const start = performance.now();
-    let settled = await action.settle();
-    let overdue = false;
-    while (!(isReady(await this.look()) && settled)) {
+    const { network } = action.visit.page;
+    let wasDebounced = false;
+    for (;;) {
+      const { activity } = network;
+      const settled = await action.settle();
+      if (isReady(await this.look()) && settled) break;
       const waited = performance.now() - start;
       const { laterMs, loading } = this.list;
-      const debounced = laterMs > 0 && laterMs <= MAX_DEBOUNCE_MS && !overdue;
-      const awaitsServer = !settled && action.visit.page.network.awaited(action.start.at).length > 0;
-      if (waited > MAX_LOADING_MS || !(debounced || loading || awaitsServer)) break;
-      overdue = waited > Math.max(laterMs, USUAL_DEBOUNCE_MS);
+      const debounced = laterMs > 0 && laterMs <= MAX_DEBOUNCE_MS && waited < Math.max(laterMs, USUAL_DEBOUNCE_MS);
+      const asksServer = network.activity !== activity || network.awaited(action.start.at).length > 0;
+      // The turn after the timer's gives what it started the time to show.
+      if (waited > MAX_LOADING_MS || !(debounced || wasDebounced || loading || asksServer)) break;
+      if (!settled && isReady(this.list) && !loading) break;
+      wasDebounced = debounced;
       await action.visit.deadline.sleep(POLL_MS);
       action.touch();
-      settled = await action.settle();
     }
     return this.list;
   }

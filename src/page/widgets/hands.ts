@@ -1,7 +1,7 @@
 // Working one widget with real clicks and keys. Its many small steps are reported as one.
 import { ignore } from "../../core/deadline.js";
 import { type ErrorCode, Failure } from "../../core/errors.js";
-import { excerpt, quote } from "../../core/text.js";
+import { excerpt, MASK, quote } from "../../core/text.js";
 import type { Held } from "../../injected/protocol.js";
 import type { Widget, WidgetState } from "../../injected/widgets/messages.js";
 import type { Action } from "../action.js";
@@ -14,6 +14,8 @@ import { click } from "../pointer.js";
 
 export class Hands {
   readonly target: Target;
+  /** Its value is not to be shown. */
+  masked = false;
   /** Where this widget's line goes among the action's. */
   readonly #line: number;
 
@@ -153,19 +155,24 @@ export class Hands {
 
   notApplied({ value }: WidgetState, why = ""): Failure {
     const next = "Send a value that the field accepts; what the page did follows.";
-    const holds = `${this.target.mention} holds ${quote(excerpt(value, 200))}`;
+    const holds = `${this.target.mention} holds ${this.#shown(value)}`;
     return new Failure("not_applied", `${holds}, not what was asked${why}. ${next}`);
   }
 
   /** Says what the widget now holds, and gives the means to read it again. */
   done({ value }: WidgetState, remark = ""): Setting {
     const verb = this.action.did.length > this.#line ? "set" : "left";
-    this.say(`${verb} ${this.target.mention} ${verb === "set" ? "to" : "as"} ${quote(excerpt(value, 200))}${remark}`);
+    this.say(`${verb} ${this.target.mention} ${verb === "set" ? "to" : "as"} ${this.#shown(value)}${remark}`);
+    const secret = this.#shown(value) === MASK;
     const reread = async (): Promise<Setting["state"]> => {
       const state = await this.stateIfPresent();
-      return state && { value: state.value, secret: false };
+      return state && { value: state.value, secret };
     };
-    return { target: this.target, state: { value, secret: false }, reread };
+    return { target: this.target, state: { value, secret }, reread };
+  }
+
+  #shown(value: string): string {
+    return this.masked || this.action.visit.secretFor ? MASK : quote(excerpt(value, 200));
   }
 
   async #isReachable({ handle }: Held): Promise<boolean> {

@@ -1,7 +1,7 @@
 // Setting a field that comes in parts: a split code, a date in three boxes, a slider with two thumbs.
 import { type Day, readings, twoDigits } from "../../core/dates.js";
 import { Failure } from "../../core/errors.js";
-import { count, MASK } from "../../core/text.js";
+import { count } from "../../core/text.js";
 import type { Member } from "../../injected/widgets/messages.js";
 import type { Setting } from "../controls.js";
 import { typeKeys } from "../input.js";
@@ -48,16 +48,16 @@ async function setCode(hands: Hands, text: string): Promise<Setting> {
     throw new Failure("bad_input", `${hands.target.mention} ${takes}. It was not set. Send the whole code.`);
   }
   const code = characters.join("");
-  const secret = (await hands.ask("readField", (members[0] as Member).held.handle))?.secret === true;
-  if (secret) visit.page.host.notePassword(code, true);
+  const first = await hands.ask("readField", (members[0] as Member).held.handle);
+  hands.masked = first?.secret === true && !first.concealed;
+  if (hands.masked && !visit.secretFor) visit.page.host.notePassword(code, true);
   // A page may take a box's new character for the end of the code while later boxes still hold the old one.
   for (const { held } of members.toReversed()) await hands.type(held, "");
   for (const { held, room: size } of members) await hands.type(held, characters.splice(0, size).join(""));
   const state = await hands.stateIfPresent();
   if (!state) return hands.gone();
-  const shown = secret ? { ...state, value: MASK } : state;
-  if (state.value.replace(/\s/g, "").toLowerCase() !== code.toLowerCase()) throw hands.notApplied(shown);
-  return { ...hands.done(shown), state: { value: state.value, secret } };
+  if (state.value.replace(/\s/g, "").toLowerCase() !== code.toLowerCase()) throw hands.notApplied(state);
+  return hands.done(state);
 }
 
 export async function setParts(hands: Hands, value: Value, setPart: SetPart): Promise<Setting> {
