@@ -112,12 +112,7 @@ export async function fillText(action: Action, target: Target, text: string, typ
   const ignored =
     state && state.value === before?.value && state.stirs === before.stirs && network.activity === activity;
   // A mask that shows its blanks may take only one character of a text that comes at once.
-  const masked =
-    state !== undefined &&
-    state.value.includes("_") &&
-    !text.includes("_") &&
-    !state.rich &&
-    network.activity === activity;
+  const masked = state?.value.includes("_") && !text.includes("_") && !state.rich && network.activity === activity;
   if (
     state &&
     (ignored || masked) &&

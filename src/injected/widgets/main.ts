@@ -2,9 +2,9 @@
 import type { Day } from "../../core/dates.js";
 import { focusedElement } from "../dom.js";
 import { freshenTree, heldElement } from "../kit.js";
-import { filledIn } from "./filled-in.js";
 import type { Held } from "../protocol.js";
 import { confirmerOf, readCalendar, readClock, turnSelect } from "./calendar.js";
+import { filledIn } from "./filled-in.js";
 import { held, knownField, workOn } from "./holding.js";
 import { inspect, stateOf } from "./inspect.js";
 import type { SliderState } from "./messages.js";
