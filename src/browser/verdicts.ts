@@ -3,6 +3,7 @@ import type { Protocol } from "../cdp/connection.js";
 import { Deadline } from "../core/deadline.js";
 import { header } from "../page/network.js";
 import type { Page } from "../page/page.js";
+import { Overtaken } from "../page/site-guard.js";
 import type { Sender } from "./senders.js";
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
@@ -15,9 +16,10 @@ function watchHeld(page: Page, { request, networkId }: Paused, until: Deadline):
   const stops = [
     page.life.onAbort(giveUp),
     navigation.onAbandon(giveUp),
+    session.on("Network.loadingFailed", ({ requestId }) => requestId === loaderId && until.abort(new Overtaken())),
     session.on("Page.frameStartedNavigating", (next) => {
-      if (next.frameId === targetId && next.loaderId !== loaderId && !/samedocument/i.test(next.navigationType))
-        giveUp();
+      const isAnother = next.loaderId !== loaderId && !/samedocument/i.test(next.navigationType);
+      if (next.frameId === targetId && isAnother) until.abort(new Overtaken());
     }),
   ];
   until.onAbort(() => {

@@ -7,7 +7,7 @@ import { CONFIRMABLE, MODES, type Settings, VERDICTS } from "../policy/settings.
 import { readYaml } from "../store/yaml-file.js";
 
 /** A file that is suddenly empty or gone may be in the middle of being saved, and gets this long. */
-const SAVING_MS = 50;
+const SAVING_MS = 100;
 
 function word<const T extends readonly [string, ...string[]]>(words: T): z.ZodType<T[number]> {
   return z.preprocess((value) => (typeof value === "string" ? value.trim().toLowerCase() : value), z.enum(words));
@@ -96,7 +96,7 @@ export class PolicyFile {
     const onUnknownKey = this.isShared ? (warning: string) => this.warnings.push(warning) : undefined;
     const schema = this.isShared ? foreignSchema : ownSchema;
     const { version: _, ...settings } = readYaml<z.infer<typeof foreignSchema>>(this.path, schema, {
-      anyCase: true,
+      loosely: true,
       onUnknownKey,
     });
     return settings;

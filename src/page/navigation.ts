@@ -58,7 +58,8 @@ export class Navigation {
       changed.notify();
     });
     session.on("Network.loadingFailed", ({ requestId, canceled }) => {
-      if (canceled && this.#progress.stage === "started" && requestId === this.#progress.loaderId) this.abandon();
+      if (canceled && this.#progress.stage === "started" && requestId === this.#progress.loaderId)
+        this.#enter({ stage: "idle" });
     });
     session.on("Page.frameStoppedLoading", ({ frameId }) => {
       if (frameId !== mainId) return;
@@ -83,7 +84,7 @@ export class Navigation {
     return loaderId;
   }
 
-  /** Returns the function that removes the listener. */
+  /** For when tabwarden, and not the page, gives a navigation up. Returns the function that removes the listener. */
   onAbandon(listener: () => void): () => void {
     this.#abandonListeners.add(listener);
     return () => this.#abandonListeners.delete(listener);

@@ -97,7 +97,7 @@ export class NetworkLog {
       ({ requestId, errorText, canceled = false, corsErrorStatus, blockedReason }) => {
         const reason = corsErrorStatus
           ? `CORS ${corsErrorStatus.corsError}`
-          : blockedReason && `blocked by ${blockedReason}`;
+          : blockedReason && `blocked by ${blockedReason === "inspector" ? "policy" : blockedReason}`;
         this.#update(requestId, { finished: true, error: reason ?? errorText, canceled });
       },
     );

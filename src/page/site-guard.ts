@@ -1,6 +1,9 @@
 import type { Deadline } from "../core/deadline.js";
 import type { Page } from "./page.js";
 
+/** The page itself dropped a held navigation, perhaps only to begin it again. */
+export class Overtaken extends Error {}
+
 /** A request for the main frame's next document, or for one hop of it. */
 export interface Departure {
   page: Page;

@@ -96,6 +96,7 @@ export function parsePattern(written: string): Pattern {
   const [, scheme = "*", writtenHost = "", port = "*", path = "/"] =
     SHAPE.exec(ipaddr.IPv6.isValid(text) ? `[${text}]` : text) ?? [];
   if (writtenHost.startsWith(".")) throw malformed(text, `did you mean "*${clip(text, 100)}"?`);
+  if (writtenHost.startsWith("-")) throw malformed(text, "in a list, a space follows the dash.");
   const host = hostOf(writtenHost);
   if (!host) throw malformed(text, 'write [scheme://]host[:port][/path], such as "*.example.org".');
   const [isScheme, isHost, isPort, isPath] = [glob(scheme), hostTest(host), glob(port), pathTest(path)];

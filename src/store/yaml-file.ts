@@ -97,8 +97,8 @@ function offsetOf(document: Document, keys: PropertyKey[]): number {
 }
 
 export interface Leniency {
-  /** Keys may be written in upper case too. */
-  anyCase?: boolean;
+  /** Keys may be in upper case, and spaces may be the no-break ones of text copied from a web page. */
+  loosely?: boolean;
   /** A number that would not be written back the same, such as a postcode `01234` or a price `1.50`, is text. */
   numbersAsWritten?: boolean;
   /** Takes the message about an unknown key, which is then skipped. */
@@ -107,12 +107,12 @@ export interface Leniency {
 
 /** A missing file reads as an empty one. */
 export function readYaml<T>(path: string, schema: z.ZodType<T>, leniency: Leniency = {}): T {
-  const { anyCase, numbersAsWritten, onUnknownKey } = leniency;
+  const { loosely, numbersAsWritten, onUnknownKey } = leniency;
   const lineCounter = new LineCounter();
-  const text = readText(path);
+  const text = loosely ? readText(path).replaceAll("\u00a0", " ") : readText(path);
   const spell = (key: unknown): unknown => {
     const name = isScalar(key) ? key.value : key;
-    return anyCase && typeof name === "string" ? name.toLowerCase() : name;
+    return loosely && typeof name === "string" ? name.toLowerCase() : name;
   };
   const document = parseDocument(text, {
     lineCounter,

@@ -130,6 +130,17 @@ async function leavesOnCue(url) {
   return go;
 }
 
+test("a tab whose task has ended goes nowhere off the list, and asks nobody", async () => {
+  const target = hosts.page("off.test");
+  const hop = hosts.redirect("ok.test", target.url);
+  const go = await leavesOnCue(hop.url);
+  await agent.call("close");
+  go();
+  await expect.poll(hop.hits).toHaveLength(1);
+  expect(await owner.requests()).toEqual([]);
+  expect(target.hits()).toEqual([]);
+});
+
 test("a new navigation withdraws one that waits for the owner", async () => {
   const id = await heldBy("navigate", { url: hosts.page("off.test").url });
   await open("<h1>Elsewhere</h1>");
@@ -155,9 +166,10 @@ test.each([
 ])("a popup from %s waits for the owner", async (_, html, how) => {
   const target = hosts.page("off.test");
   await open(html(target.url));
-  const id = await heldBy("click", { target: "Open", ...how });
+  await agent.call("click", { target: "Open", ...how });
+  await expect.poll(owner.requests).toHaveLength(1);
   expect(target.hits()).toEqual([]);
-  await owner.approve(id);
+  await owner.approve((await owner.requests())[0].id);
   await expect.poll(target.hits).toHaveLength(1);
 });
 
@@ -258,6 +270,19 @@ test("a sensitive site needs the owner once for a task and a pattern, even where
   await heldBy("navigate", { url: hosts.page("admin.shop.test").url });
   await agent.call("close");
   await heldBy("navigate", { url: hosts.page("www.bank.test").url });
+});
+
+test("a plain yes to a sensitive site covers reading, and one with actions covers clicks too", async () => {
+  const { url } = hosts.page("www.bank.test", `<button onclick="this.after('Shown')">Statement</button>`);
+  const reading = await heldBy("navigate", { url });
+  await owner.approve(reading);
+  await collect(reading);
+  await heldBy("click", { target: "Statement" });
+  await agent.call("close");
+  const both = await heldBy("navigate", { url });
+  await owner.run(["approve", both, "--with-actions"]);
+  await collect(both);
+  expect(await agent.call("click", { target: "Statement" })).toContain("Shown");
 });
 
 test("a yes to a pattern such as admin.* opens no other host that is off the list", async () => {

@@ -50,6 +50,7 @@ describe("the home's file", () => {
     ["with a byte-order mark and CRLF", "\ufeffallow:\r\n  - a.test\r\ndeny:\r\n  - b.test\r\n"],
     ["in UTF-16", Buffer.from("\ufeffallow: [a.test]\ndeny: [b.test]", "utf16le")],
     ["in upper case", "MODE: Allow-List\nAllow: [A.TEST]\nDENY: [B.Test.]\n"],
+    ["with no-break spaces", "allow:\u00a0[a.test]\ndeny:\n\u00a0\u00a0-\u00a0b.test\n"],
     ["with whole addresses", "allow: [https://a.test/]\ndeny: ['https://b.test/']\n"],
     ["with one string for a list", "allow: a.test, d.test\ndeny: b.test\n"],
     ["with empty keys and entries", "version: 1\nallow:\n  - a.test\n  -\ndeny: b.test\ntools:\nconfirm:\n"],
@@ -67,6 +68,7 @@ describe("the home's file", () => {
     ["mode: block-list\nalow: [c.test]\n", ":2: alow is not a known key; did you mean allow?"],
     ["\nmode: allowlist\n", ":2: mode must be one of allow-list, block-list; did you mean allow-list?"],
     ["tools:\n  scripts: allow\n", ":2: tools.scripts is not a known key; did you mean tools.script?"],
+    ["deny:\n  -b.test\n", "a space follows the dash"],
     ["confirm: [pay, delte]\n", "did you mean delete?"],
     [
       "public_tools:\n  - host: c.test\n    operater: x\n",

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 
@@ -21,7 +21,9 @@ export function ownerOf(world) {
     deny: (id) => owner.run(["deny", id]),
     setPolicy(yaml) {
       mkdirSync(world.home, { recursive: true, mode: 0o700 });
-      writeFileSync(join(world.home, "policy.yaml"), yaml);
+      // In one step, since the daemon may look at any moment.
+      writeFileSync(join(world.home, "policy.new"), yaml);
+      renameSync(join(world.home, "policy.new"), join(world.home, "policy.yaml"));
     },
   };
   return owner;

@@ -2,22 +2,25 @@
 import { type Deadline, ignore } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import { tail } from "../../core/text.js";
-import type { Departure, SiteGuard } from "../../page/site-guard.js";
+import { type Departure, Overtaken, type SiteGuard } from "../../page/site-guard.js";
 import type { Visit } from "../../page/visit.js";
 import { describeTool } from "../../policy/public-tools.js";
 import type { Rules } from "../../policy/rules.js";
+import { originOf } from "../../policy/urls.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
 import type { Tab } from "../tabs/tab.js";
-import type { Task } from "../tasks.js";
 import type { Asker } from "./consent.js";
 import { passesOf } from "./destination.js";
+import { HeldAsk } from "./held-ask.js";
 import { refusePrivateInput } from "./public-tools.js";
 import { forbidden, keyOf, obtainAddress, questionsFor, siteOf } from "./site-asks.js";
 
 const NOT_LOADED = "It was not loaded.";
 const NOT_READ = "That page was neither read nor acted on; open another with browser_navigate, or close the tab.";
 const STAYS = "note: the tab stays on its page; any input or request before this navigation has taken effect";
+
+const MAX_REFUSED = 100;
 
 interface Turn {
   call: Call;
@@ -28,14 +31,22 @@ interface Turn {
 
 /** What the owner allowed once. It loads documents until the agent next acts; after that it only keeps its page readable. */
 interface Passes {
-  task: Task;
+  lease: Deadline;
   loading: Set<string>;
   shown: Set<string>;
+  /** Where the page has been refused since the agent last acted; it is neither asked about nor told again. */
+  refused: Set<string>;
+}
+
+/** As opposed to a question that was withdrawn. */
+function isRefusal(error: unknown): error is Failure {
+  return error instanceof Failure && ["policy", "denied", "paused", "queue_full"].includes(error.code);
 }
 
 export class TabSites implements SiteGuard {
   /** The tab whose page opened this one. */
   opener: TabSites | undefined;
+  #held: HeldAsk | undefined;
   #lastTurn: Turn | undefined;
   #lastPasses: Passes | undefined;
 
@@ -48,11 +59,13 @@ export class TabSites implements SiteGuard {
   async begin(call: Call, visit: Visit): Promise<void> {
     if (this.tab.call !== call) return;
     this.#lastTurn = { call, visit, popups: [] };
+    if (call.intent.need === "departure") this.#held?.end();
     const passes = this.#passes;
     if (call.effect === "navigate" || call.effect === "write") {
       const here = this.#keysFor(visit.page.url);
       passes.shown = new Set([...passes.shown, ...passes.loading].filter((key) => here.includes(key)));
       passes.loading.clear();
+      passes.refused.clear();
     }
     for (const key of passesOf(call)) passes.loading.add(key);
     // The console and the requests tell of a page too.
@@ -75,38 +88,63 @@ export class TabSites implements SiteGuard {
     if (judgement.verdict === "deny") return why;
     const { task } = this.tab;
     const isOpen = questionsFor(address, judgement).every(
-      (question) =>
-        this.#isShown(keyOf(question)) || (!task.life.aborted && this.parts.consent.granted(task, question)),
+      (question) => this.#isShown(keyOf(question)) || (!this.#isIdle && this.parts.consent.granted(task, question)),
     );
     return isOpen ? undefined : `${why}; to ask the owner, open it in a tab of its own`;
   }
 
-  async allows({ page, url, body, hold }: Departure): Promise<boolean> {
-    if (this.#isOwners) return true;
+  async allows(departure: Departure): Promise<boolean> {
+    const { page, url, body } = departure;
     const rules = this.#rules();
     const tool = rules.publicTool(url);
-    if (!tool && rules.judge(url).verdict === "allow") return true;
+    const { verdict } = rules.judge(url);
+    if (this.#isOwners || (verdict === "allow" && !tool)) return true;
     // Until a popup has a page, what happens to it is the doing of the call that opened it.
-    const isNewPopup = this.opener !== undefined && page.navigation.commits === 0 && !this.#turn;
-    const teller = (isNewPopup && this.opener) || this;
-    const turn = isNewPopup ? teller.#turn : undefined;
-    let held: Deadline | undefined;
-    const asker = (): Asker => {
-      held ??= this.#linked(hold(), turn);
-      return this.#asker(held, turn?.call);
-    };
+    const opener = page.navigation.commits === 0 && !this.#turn ? this.opener : undefined;
+    const subject = `${verdict} ${originOf(url)}`;
+    const { refused } = this.#passes;
     try {
       for (const text of [url, body ?? ""]) refusePrivateInput(rules, url, text, NOT_LOADED);
-      const obtained = this.#obtain(url, asker, (key) => this.#passes.loading.has(key), NOT_LOADED);
-      turn?.popups.push(obtained.catch(ignore));
-      await obtained;
+      if (refused.has(subject)) return false;
+      await this.#clear(departure, subject, opener ? opener.#turn : undefined);
       if (tool) page.news.addOnce("note", describeTool(tool));
       return true;
     } catch (error) {
-      if (!held?.aborted && error instanceof Failure) teller.#refuse(error, isNewPopup);
-      if (isNewPopup && !this.#turn) this.parts.leases.close(this.tab, "close").catch(ignore);
+      if (isRefusal(error) && !refused.has(subject)) {
+        if (verdict !== "allow" && refused.size < MAX_REFUSED) refused.add(subject);
+        (opener ?? this).#refuse(error, opener !== undefined);
+      }
+      if (opener && !this.#turn && !(error instanceof Overtaken))
+        this.parts.leases.close(this.tab, "close").catch(ignore);
       return false;
     }
+  }
+
+  /** Resolves once the request may go. `turn` is that of the opener's call, if one waits for this. */
+  async #clear({ url, hold }: Departure, subject: string, turn: Turn | undefined): Promise<void> {
+    const { tab } = this;
+    let request: Deadline | undefined;
+    const earlier = this.#held;
+    if (earlier?.subject === subject && !earlier.deadline.aborted) {
+      request = hold();
+      earlier.follow(request);
+      await request.race(earlier.answered);
+    }
+    let ask: HeldAsk | undefined;
+    const asker = (): Asker => {
+      request ??= hold();
+      if (!ask) {
+        this.#held?.end();
+        ask = new HeldAsk(subject, [tab.task.life, tab.lease, turn?.visit.deadline]);
+        ask.follow(request);
+        this.#held = ask;
+      }
+      return this.#asker(ask.deadline, turn?.call);
+    };
+    const answered = this.#obtain(url, asker, (key) => this.#passes.loading.has(key), NOT_LOADED);
+    if (ask) ask.answered = answered;
+    turn?.popups.push(answered.catch(ignore));
+    await answered.finally(() => ask?.end());
   }
 
   checkTyped(text: string, frameUrl: string): void {
@@ -127,25 +165,16 @@ export class TabSites implements SiteGuard {
   }
 
   async #obtain(url: string, asker: () => Asker, hasPass: (key: string) => boolean, outcome: string): Promise<void> {
-    const { task } = this.tab;
+    const { lease } = this.tab;
     const { verdict, rule } = this.#rules().judge(url);
-    // Nobody works in the tab of a task that has ended, so nobody is asked.
-    if (task.life.aborted && verdict !== "allow") throw forbidden(url, rule, outcome);
+    // Nobody works in a pooled tab, so nobody is asked.
+    if (this.#isIdle && verdict !== "allow") throw forbidden(url, rule, outcome);
     const keys = await obtainAddress(this.parts, asker, { url, rules: () => this.#rules(), hasPass, outcome });
-    if (task === this.tab.task) for (const key of keys) this.#passes.loading.add(key);
+    if (lease === this.tab.lease) for (const key of keys) this.#passes.loading.add(key);
   }
 
   #asker(deadline: Deadline, call?: Call): Asker {
     return { task: this.tab.task, tab: this.tab, deadline, call };
-  }
-
-  /** A held navigation ends with its task, and a popup's with the call that waits for it. */
-  #linked(held: Deadline, turn: Turn | undefined): Deadline {
-    for (const cause of [this.tab.task.life, turn?.visit.deadline]) {
-      const unlink = cause?.onAbort((reason) => held.abort(reason));
-      if (unlink) held.onAbort(unlink);
-    }
-    return held;
   }
 
   #refuse({ code, message, details }: Failure, inPopup: boolean): void {
@@ -171,14 +200,19 @@ export class TabSites implements SiteGuard {
     return this.#lastTurn?.call === this.tab.call ? this.#lastTurn : undefined;
   }
 
-  /** They do not outlast their task, nor go to the tab's next holder. */
+  /** They end with the lease. */
   get #passes(): Passes {
-    const { task } = this.tab;
-    if (this.#lastPasses?.task !== task || task.life.aborted)
-      this.#lastPasses = { task, loading: new Set(), shown: new Set() };
+    const { lease } = this.tab;
+    if (this.#lastPasses?.lease !== lease)
+      this.#lastPasses = { lease, loading: new Set(), shown: new Set(), refused: new Set() };
     return this.#lastPasses;
   }
 
+  get #isIdle(): boolean {
+    return this.tab.task.life.aborted || this.tab.free;
+  }
+
+  /** The owner has taken the tab over, and their browsing is never gated. */
   get #isOwners(): boolean {
     return this.tab.host.isOwners;
   }
