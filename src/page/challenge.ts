@@ -7,18 +7,6 @@ import type { Page } from "./page.js";
 import type { Visit } from "./visit.js";
 import { HUMAN_CONTROL, interstitial } from "./walls.js";
 
-export class ChallengeRefused extends Failure {
-  constructor(
-    target: Target,
-    readonly kind: string,
-  ) {
-    super(
-      "captcha",
-      `${target.mention} belongs to a CAPTCHA, which only a person may answer. That was not done. Hand the tab to the owner with browser_ask_owner, or do without this page.`,
-    );
-  }
-}
-
 function challengesOf({ seen }: Page): Challenge[] {
   return seen.documents.flatMap(({ gone, outline }) => (gone ? [] : (outline?.challenge ?? [])));
 }
@@ -45,5 +33,9 @@ export async function keepOutOfChallenge(visit: Visit, target: Target | undefine
     (challenge
       ? (await visit.ask(document, "isInChallenge", handle)) || (await isInChallengeFrame(visit, document))
       : wall && line.role !== "link" && !document.outline?.fields.length);
-  if (inside) throw new ChallengeRefused(target, challenge?.kind ?? "interstitial");
+  if (!inside) return;
+  throw new Failure(
+    "captcha",
+    `${target.mention} belongs to a CAPTCHA, which only a person may answer. That was not done. Hand the tab to the owner with browser_ask_owner, or do without this page.`,
+  );
 }

@@ -1,7 +1,7 @@
 // Where the daemon hears of what went wrong: it records it, and keeps an agent from running into it again.
 import { Failure, type FailureClass } from "../../core/errors.js";
 import { count } from "../../core/text.js";
-import { ChallengeRefused, unansweredChallenge } from "../../page/challenge.js";
+import { unansweredChallenge } from "../../page/challenge.js";
 import { askedUrlOf, pageFailure, wasPosted } from "../../page/evidence.js";
 import type { Download, Page, PageEnd } from "../../page/page.js";
 import { sanitizeUrl } from "../../policy/sanitize.js";
@@ -51,7 +51,7 @@ export class Troubles {
   }
 
   /** Records a call that policy, or the guard on CAPTCHAs, has refused. */
-  refused({ task, tab, url, caller, name: step }: Call, error: unknown): void {
+  refused({ task, tab, url, caller, effect, name: step }: Call, error: unknown): void {
     if (!(error instanceof Failure) || this.#refusals.has(error)) return;
     this.#refusals.add(error);
     const scene = {
@@ -61,8 +61,9 @@ export class Troubles {
       url: url ?? tab?.url ?? "",
       step,
     };
-    if (error instanceof ChallengeRefused) this.encounters.met(scene, error.kind, "input to it was refused", true);
-    else if (error.code === "policy") this.#record(scene, "policy", "refused by tabwarden's policy");
+    if (error.code === "policy") this.#record(scene, "policy", "refused by tabwarden's policy");
+    if (error.code !== "captcha" || effect !== "write" || !tab?.page) return;
+    this.encounters.met(scene, unansweredChallenge(tab.page)?.kind ?? "interstitial", "input to it was refused", true);
   }
 
   /** Call as a call gets its page, and what it returns as the call ends. */
