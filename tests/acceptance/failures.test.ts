@@ -3,7 +3,7 @@ import { ownerOf } from "../support/owner.ts";
 import { expectGone, processesOf } from "../support/processes.ts";
 import { outcome, requestOf } from "../support/scenes.ts";
 import { answering, NAMED_HOSTS, onHost, recaptcha } from "../support/troubles.ts";
-import { refOf, tabOf, useWorld } from "../support/world.ts";
+import { tabOf, useWorld } from "../support/world.ts";
 
 const { agent, site, world } = useWorld({ config: NAMED_HOSTS });
 const owner = ownerOf(world);
@@ -17,7 +17,8 @@ test("captcha: it is recorded once, the owner is told, and the loop is stopped",
   const met = await agent.call("navigate", { url });
   expect(met).toMatch(/failure: captcha \(.*reCAPTCHA.*\)\nnote: .*browser_ask_owner/);
 
-  await agent.fails("captcha", "click", { target: refOf(met, "Tick") });
+  await agent.call("wait_for", { text: "Tick" });
+  await agent.fails("captcha", "click", { target: "Tick" });
   await agent.call("press_key", { key: "Tab" });
   await agent.fails("captcha", "press_key", { key: "Space" });
   expect(await agent.fails("repeated", "navigate", { url })).toContain("browser_ask_owner");

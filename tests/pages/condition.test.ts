@@ -4,7 +4,9 @@ import { useWorld } from "../support/world.ts";
 
 const { agent, site } = useWorld();
 
-const protections = async () => /^protected: .*/m.exec(await agent.call("task", { action: "status" }))?.[0] ?? "";
+// A page that is slow to answer is reported as last known, so the tests ask until it has answered.
+const status = () => agent.call("task", { action: "status" });
+const protections = async () => /^protected: .*/m.exec(await status())?.[0] ?? "";
 const isUnsaved = async () => (await protections()).includes("unsaved");
 const type = (target, text) => agent.call("type", { target, text });
 const click = (target) => agent.call("click", { target });
@@ -15,11 +17,11 @@ describe("input is unsaved", () => {
       <input type=search aria-label=Find><input type=checkbox id=own>
       <script>document.querySelector("input").value = "Ada"; own.click()</script>`);
     await type("Find", "shoes");
-    expect(await isUnsaved()).toBe(false);
+    await expect.poll(isUnsaved).toBe(false);
     await type("Name", "Grace");
-    expect(await isUnsaved()).toBe(true);
+    await expect.poll(isUnsaved).toBe(true);
     await type("Name", "Ada");
-    expect(await isUnsaved()).toBe(false);
+    await expect.poll(isUnsaved).toBe(false);
   });
 
   test("in a select, a checkbox, a radio group, an editor, a closed shadow root and a cross-site frame", async () => {
@@ -38,9 +40,9 @@ describe("input is unsaved", () => {
       [() => type("Framed", "b"), () => type("Framed", "")],
     ]) {
       await edit();
-      expect(await isUnsaved(), String(edit)).toBe(true);
+      await expect.poll(isUnsaved, { message: String(edit) }).toBe(true);
       await undo();
-      expect(await isUnsaved(), String(undo)).toBe(false);
+      await expect.poll(isUnsaved, { message: String(undo) }).toBe(false);
     }
   });
 
@@ -60,7 +62,7 @@ describe("input is unsaved", () => {
     })) {
       await type("Note", button);
       await click(button);
-      expect(await isUnsaved(), button).toBe(unsaved);
+      await expect.poll(isUnsaved, { message: button }).toBe(unsaved);
     }
   });
 });
@@ -74,12 +76,12 @@ test.for([
   [false, "unknown", "<h1>Checkout</h1><label>Security code <input></label>"],
 ])("signing in: %s, and %s, on %s", async ([signingIn, state, html]) => {
   await agent.open(html);
-  expect(await agent.call("task", { action: "status" })).toContain(`sign-in: ${state}`);
+  await expect.poll(status).toContain(`sign-in: ${state}`);
   expect((await protections()).includes("auth")).toBe(signingIn);
 });
 
 test("a page that cannot answer counts as unsaved once it has had input", async () => {
   await agent.open(`<button onclick="alert('Hi')">Ask</button>`);
   await click("Ask");
-  expect(await isUnsaved()).toBe(true);
+  await expect.poll(isUnsaved).toBe(true);
 });
