@@ -11,12 +11,13 @@ import { printOutcome, sendCommand } from "./send-command.js";
 
 type Input = Record<string, unknown>;
 
-function exitStatus({ status, misuse }: CallResult): number {
+export function exitStatus({ status, misuse }: CallResult): number {
   return status === "ok" ? 0 : status === "pending" ? 3 : misuse ? 2 : 1;
 }
 
 async function inNewTab(client: DaemonClient, tool: string, input: Input): Promise<CallResult> {
   if (/^(browser_)?navigate$/.test(tool) && input.url) return client.call("browser_tabs", { ...input, action: "new" });
+  if (/^(browser_)?chat$/.test(tool)) return client.call(tool, { ...input, new_tab: true });
   if (/^(browser_)?tabs$/.test(tool)) return client.call(tool, input);
   const opened = await client.call("browser_tabs", { action: "new" });
   if (opened.status === "ok") return client.call(tool, input);
@@ -53,7 +54,7 @@ function withCallOptions(command: Command): Command {
     .option("--json", "print {status, isError, text}");
 }
 
-async function readStdin(): Promise<string> {
+export async function readStdin(): Promise<string> {
   let text = "";
   for await (const chunk of process.stdin.setEncoding("utf8")) text += chunk;
   return text;
@@ -118,7 +119,7 @@ export function addShortForm(program: Command, { name, description, inputSchema,
   for (const key of cli.positionals)
     command.argument(`[${key}${isWordList(properties[key] ?? {}) ? "..." : ""}]`, help(properties[key] ?? {}));
   const options = Object.entries(properties)
-    .filter(([key]) => key !== "tab" && key !== "agent" && key !== "profile")
+    .filter(([key]) => !["tab", "agent", "profile", "new_tab"].includes(key))
     .map(([key, property]) => ({ key, option: optionFor(key, property).hideHelp(cli.positionals.includes(key)) }));
   for (const { option } of options) command.addOption(option);
   if (name === "browser_tabs") {

@@ -15,6 +15,7 @@ import { Incidents } from "../store/incidents.js";
 import { moveInto } from "../store/project-files.js";
 import { AllProjectRecords } from "../store/project-records.js";
 import { CallPath } from "./call-path.js";
+import { Chats } from "./chat/chats.js";
 import { Troubles } from "./failures/troubles.js";
 import { Memory } from "./memory.js";
 import { Login } from "./owner/login.js";
@@ -62,6 +63,7 @@ export class Parts {
   readonly addresses = new Addresses(this);
   readonly tasks: Tasks;
   readonly projects: Projects;
+  readonly chats = new Chats(this);
   readonly calls: CallPath;
 
   constructor(readonly home: Home) {

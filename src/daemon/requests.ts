@@ -8,7 +8,7 @@ import type { CallResult } from "../wire/messages.js";
 import type { Hold } from "./holds.js";
 
 export interface Job {
-  readonly call: object;
+  readonly call: { data?: () => unknown };
   readonly deadline: Deadline;
   readonly result: Promise<CallResult>;
   /** The same call, sent again, joins this one. */
@@ -65,7 +65,7 @@ export class Requests {
     if (result) {
       // A result that nobody reads has not been collected.
       if (!cancelled.aborted) this.#forget(job);
-      return result;
+      return { ...result, data: job.call.data?.() };
     }
     if (job.isSuperseded()) {
       withdraw(job, "by a new navigation");
@@ -81,6 +81,7 @@ export class Requests {
     return {
       status: "pending",
       request: id,
+      data: job.call.data?.(),
       text: `pending ${id}: waiting for ${this.redactor.apply(hold?.text() ?? job.deadline.waitingFor)}. ${next}`,
     };
   }

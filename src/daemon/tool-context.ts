@@ -29,6 +29,9 @@ export function toolContext(call: Call, parts: Parts, deadline: Deadline, visit:
       if (!tab) throw new Error(`${name} did not ask for a tab`);
       return new ToolRules(parts, tab, call);
     },
+    get chats() {
+      return parts.chats.accessFor(call, deadline, (life) => toolContext(call, parts, life, undefined));
+    },
     get memory() {
       return memoryAccess(call, parts);
     },

@@ -58,7 +58,7 @@ async function sightFrames(page: Page, parent: Sighting, options: LookOptions): 
 }
 
 /** The main document, once its address is allowed. The page may move on while the owner is asked. */
-async function admittedDocument(visit: Visit): Promise<PageDocument> {
+export async function admittedDocument(visit: Visit): Promise<PageDocument> {
   const { page } = visit;
   for (;;) {
     const document = await visit.mainDocument();

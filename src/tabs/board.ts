@@ -33,6 +33,8 @@ export interface Ticket {
   readonly after: string | undefined;
   readonly since: number;
   readonly passing: boolean;
+  /** It takes no tab from the pool, though one may be closed to make room for it. */
+  readonly fresh?: boolean | undefined;
   /** A popup brings its own tab. One from a tab that the owner has taken over may be a sign-in. */
   readonly popup: "agent's" | "owner's" | undefined;
   /** How many younger tickets were served first. */

@@ -25,7 +25,7 @@ export function isIdleLease({ holder, calls, passing, lastActiveAt }: Seat, rule
 }
 
 function pooledFor(board: Board, ticket: Ticket, rules: Rules): Seat | undefined {
-  if (ticket.popup || board.excessOf(ticket.project, rules) > 0) return undefined;
+  if (ticket.popup || ticket.fresh || board.excessOf(ticket.project, rules) > 0) return undefined;
   const spare = longestIdleFirst(board.seats(ticket.project)).filter(
     (seat) => isSpare(seat) && seat.profile === ticket.profile,
   );

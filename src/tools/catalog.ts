@@ -1,6 +1,7 @@
 import { nearest } from "../core/nearest.js";
 import { clip, quote } from "../core/text.js";
 import { askOwnerTool } from "./ask-owner.js";
+import { chatTool } from "./chat.js";
 import type { Tool } from "./define.js";
 import { emulationTools } from "./emulation.js";
 import { fileTools } from "./files.js";
@@ -25,6 +26,7 @@ export const TOOLS: readonly Tool[] = [
   ...formTools,
   runTool,
   memoryTool,
+  chatTool,
   ...fileTools,
   ...inspectionTools,
   ...emulationTools,

@@ -5,6 +5,7 @@ import type { Report } from "../page/action.js";
 import type { Permits } from "../page/permits.js";
 import type { Visit } from "../page/visit.js";
 import type { ProjectFiles } from "../store/project-files.js";
+import type { ChatAccess } from "./chat.js";
 import type { MemoryAccess } from "./memory-access.js";
 
 import type { TabControl } from "./tab-control.js";
@@ -56,6 +57,7 @@ export interface ToolContext {
   readonly files: ProjectFiles;
   readonly permits: Permits;
   readonly memory: MemoryAccess;
+  readonly chats: ChatAccess;
   readonly tabs: TabControl;
   /** Makes the call's tab the agent's current one. */
   selectTab(): void;
@@ -87,6 +89,10 @@ export interface Intent {
   site?: string | undefined;
   /** The tab that it gets is given up again before the whole call ends, and does not become the current one. */
   passing?: boolean;
+  /** The tab that it gets is newly opened, and not one from the pool. */
+  fresh?: boolean | undefined;
+  /** The class of its click, whatever the control is called. */
+  deed?: "send";
   /** It may take up a tab that was released. */
   takesUp?: boolean;
   /** It shows the agent the page's content, which may then be cited. */

@@ -19,6 +19,8 @@ export interface CallResult {
   /** The call itself was malformed. */
   misuse?: boolean;
   image?: { data: string; mimeType: string };
+  /** For a command that prints JSON. An MCP client never gets it. */
+  data?: unknown;
   /** The id of a pending call. */
   request?: string;
   prompt?: Prompt | undefined;

@@ -111,7 +111,7 @@ class DeedRuling implements Ruling {
 }
 
 export function weigh(parts: Parts, tab: Tab, attempt: Attempt): Ruling | undefined {
-  const deed = classify(attempt);
+  const deed = tab.call?.intent.deed ?? classify(attempt);
   return deed || operates(attempt) ? new DeedRuling(parts, tab, deed, attempt.places) : undefined;
 }
 

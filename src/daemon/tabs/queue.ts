@@ -61,6 +61,7 @@ export class TabQueue {
       id,
       since,
       passing,
+      fresh: intent.fresh,
       holder: task.id,
       site: hostOf(url ?? intent.site ?? ""),
       popup: undefined,

@@ -1,7 +1,10 @@
 // The condition on which a tab comes back from the owner by itself.
+
 import { type Deadline, ignore } from "../../core/deadline.js";
 import { conditionOf } from "../../page/condition.js";
+import type { PageDocument } from "../../page/document.js";
 import type { Page } from "../../page/page.js";
+import { needsScreening, screen } from "../../page/screening.js";
 
 export interface Until {
   url?: string | undefined;
@@ -21,13 +24,18 @@ export function matchesUrl(pattern: string, url: string): boolean {
   });
 }
 
+async function shows(page: Page, document: PageDocument, text: string): Promise<boolean> {
+  if (needsScreening(page, "showText")) await screen(page, document, "showText", text);
+  return document.ask("showText", text, false);
+}
+
 async function holds(page: Page, { url, text }: Until): Promise<boolean> {
   if (page.dialog || page.navigation.destination || page.navigation.unreachable) return false;
-  if (url !== undefined && !matchesUrl(url, page.url)) return false;
+  if (url !== undefined && !matchesUrl(url, page.host.redactor.apply(page.url))) return false;
   if (text === undefined) return true;
   const shown = page.frames
     .documents()
-    .map((document) => document.unlessStalled(() => document.ask("showText", text, false)).catch(ignore));
+    .map((document) => document.unlessStalled(() => shows(page, document, text)).catch(ignore));
   return (await Promise.all(shown)).includes(true);
 }
 

@@ -1,9 +1,11 @@
 // The widget script's entry. It joins the engine of a document that is first asked about its forms.
+
 import type { Day } from "../../core/dates.js";
 import { focusedElement } from "../dom.js";
 import { freshenTree, heldElement } from "../kit.js";
 import type { Held } from "../protocol.js";
 import { confirmerOf, readCalendar, readClock, turnSelect } from "./calendar.js";
+import { chatScene } from "./chat.js";
 import { filledIn } from "./filled-in.js";
 import { held, knownField, workOn } from "./holding.js";
 import { inspect, stateOf } from "./inspect.js";
@@ -39,6 +41,7 @@ function paste(sink: Element, text: string): boolean {
 }
 
 export const methods = {
+  chatScene,
   filledIn,
   takeFocus: (handle: number) => takeFocus(heldElement(handle)),
   selectorsFor: (handle: number) => selectorsFor(heldElement(handle)),
