@@ -64,7 +64,7 @@ export function providerNamed(home: Home, given: string): Provider {
     const next = `The providers are ${names}; the owner adds one as NAME.yaml in ${home.folder("providers")}.`;
     throw new Failure("not_found", `there is no chat provider ${quote(clip(given, 60))}. Nothing was sent. ${next}`);
   }
-  const { version: _, ...own } = path ? readYaml(path, schema, { anyCase: true }) : {};
+  const { version: _, ...own } = path ? readYaml(path, schema) : {};
   const provider = { ...BUILT_IN.get(name), ...own, name };
   const missing = KEYS.filter((key) => !provider[key]);
   if (missing.length === 0) return provider as Provider;

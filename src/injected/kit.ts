@@ -10,5 +10,6 @@ export { freshenTree, nodeFor } from "./observation.js";
 export { Refusal } from "./refusal.js";
 export { layerBeside, looksLikeTags } from "./route.js";
 export { forgetRows, rowsOf } from "./rows.js";
+export { masked, quotesSecret, takeScreenedTree } from "./screening.js";
 export { nextFrame } from "./waits.js";
 export { isPassword, labelsOf, trueValue } from "./world.js";

@@ -10,7 +10,7 @@ import type { Visit } from "./visit.js";
 const MAX_TAKES = 3;
 
 /** The engine's methods that match an agent's words against the page's. */
-const SEARCHES: ReadonlySet<Method> = new Set(["find", "showText", "search", "suggest"]);
+const SEARCHES: ReadonlySet<Method> = new Set(["find", "showText", "search", "searchLabel", "suggest"]);
 
 /** Returns the secrets, as the texts spell them. */
 async function hideIn({ host }: Page, document: PageDocument, texts: readonly string[]): Promise<string[]> {

@@ -166,7 +166,7 @@ test("searches, names and selectors see only masked text", async () => {
   site.route("/ping", (_, response) => response.end());
   await agent.open(`${script}<input aria-label="Pin" type="password" value="mq5">
     <input aria-label="Own" type="password" oninput="setAttribute('value', value)">
-    <input type="submit" value="Go"><p>Your key is <b>Zq7 "k9"</b>&amp;Xj/w4=é today</p><i hidden></i><button></button>
+    <input type="submit" value="Go"><p>Your key is <b>Zq7 "k9"</b>&amp;Xj/w4=é today</p><label>${SECRET} <input></label><i hidden></i><button></button>
     <script>const key = ${literal(SECRET)}; document.querySelector("i").dataset.key = key;
       document.querySelector("button").textContent = key; fetch("/ping?" + encodeURIComponent(key))</script>`);
   await agent.call("type", { target: "Own", text: "typed-by-agent" });
@@ -178,6 +178,7 @@ test("searches, names and selectors see only masked text", async () => {
   expect(await agent.call("network_requests", { filter: "Zq7" })).toContain("0 requests");
   const probes = ["[value^=t]", "[value^=m]", "[v\\61lue$=agent]", "body:has([data-key^=Z])", SECRET, 'Zq7 "k9"&Xj/w'];
   for (const target of probes) expect(await agent.fails("not_found", "snapshot", { target })).not.toMatch(/- button/);
+  expect(await agent.fails("not_found", "type", { target: 'Zq7 "k9"&Xj/w', text: "a" })).not.toContain("textbox");
   expect(await agent.call("snapshot", { target: "input[value=Go]" })).toContain('button "Go"');
 });
 

@@ -1,7 +1,9 @@
 // Finding a field by the label that a person sees.
+
 import { distance } from "fastest-levenshtein";
 import { nearest } from "../../core/nearest.js";
 import { isVisible } from "../dom.js";
+import { masked, quotesSecret, takeScreenedTree } from "../kit.js";
 import { clusterOf, GROUP, grouped, groupOf, lone, pressablesIn } from "./groups.js";
 import { holdField } from "./holding.js";
 import { labelKey, labelOf, namesOf } from "./labels.js";
@@ -32,8 +34,10 @@ function candidates(survey: Survey): Field[][] {
 
 export function searchLabel(label: string): LabelMatches {
   const survey = new Survey();
+  takeScreenedTree();
   const wanted = labelKey(label);
-  const kinds = candidates(survey);
+  const shownLabel = (field: Field): string => masked(labelOf(field, survey));
+  const kinds = quotesSecret(label) ? [] : candidates(survey);
   const hits = kinds.flatMap((fields, kind) =>
     fields.flatMap((field) => {
       const tier = namesOf(field, survey).findIndex((names) => names.some((name) => labelKey(name) === wanted));
@@ -46,7 +50,7 @@ export function searchLabel(label: string): LabelMatches {
   const tier = Math.min(2 * HIDDEN_TIER, ...hits.map((hit) => hit.tier));
   const best = hits.filter((hit) => hit.tier === tier);
   const shown = best.length > 0 ? [] : (kinds[0] ?? []).filter(({ frame }) => isVisible(frame));
-  const near = nearest(wanted, shown, { spell: (field) => labelOf(field, survey), limit: 5, tolerance: 0.5 });
+  const near = nearest(wanted, shown, { spell: shownLabel, limit: 5, tolerance: 0.5 });
   return {
     tier,
     total: best.length,
@@ -54,8 +58,6 @@ export function searchLabel(label: string): LabelMatches {
       .slice(0, MAX_CANDIDATES)
       .map(({ field }) => ({ ...holdField(field, survey, best.length > 1), group: field.members.length > 0 })),
     near: near.map((field) => holdField(field, survey)),
-    misspelt: near.some(
-      (field) => distance(wanted, labelKey(labelOf(field, survey))) <= Math.min(2, wanted.length / 4),
-    ),
+    misspelt: near.some((field) => distance(wanted, labelKey(shownLabel(field))) <= Math.min(2, wanted.length / 4)),
   };
 }
