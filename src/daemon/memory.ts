@@ -1,4 +1,6 @@
 // What a home remembers for its agents, and a tool's view of it.
+import { Failure } from "../core/errors.js";
+import { clip } from "../core/text.js";
 import { Facts } from "../flows/facts.js";
 import { Journal } from "../flows/journal.js";
 import { type PlaybookEntry, Playbooks, variableList } from "../flows/playbooks.js";
@@ -115,6 +117,11 @@ export function memoryAccess(call: Call, parts: Parts): MemoryAccess {
     saveTask(name, progress) {
       const earlier = runs.find(name);
       const run = runOf(call, parts, progress, earlier);
+      const isOwn = earlier?.agent === task.agent || task.title === clip(earlier?.goal ?? "", 200);
+      if (earlier?.goal && earlier.goal !== run.goal && !isOwn) {
+        const next = "Resume it first, or choose another name.";
+        throw new Failure("ambiguous", `${name} is another agent's run, with another goal. Nothing was saved. ${next}`);
+      }
       runs.write(name, run);
       return run;
     },

@@ -65,7 +65,7 @@ function linesOf(text: string, delimiter: string): Line[] {
 export function readTable(given: string, score: (cells: readonly string[]) => number): Table {
   const whole = given
     .replace(/\r+\n?/g, "\n")
-    .replaceAll("\ufeff", "")
+    .replace(/[\ufeff\0]/g, "")
     .replace(/\cZ\s*$/, "");
   const [hint = "", named] = /^"?sep=([^\n])"?[,;\t]*(?=\n)/i.exec(whole) ?? [];
   const text = whole.slice(hint.length);

@@ -46,8 +46,8 @@ const fallback = z
   .optional();
 
 const schema = z.strictObject({
-  version: z
-    .int()
+  version: z.coerce
+    .number()
     .refine((version) => version <= VERSION, "is that of a newer tabwarden. Upgrade tabwarden.")
     .optional(),
   name: z.string().optional(),

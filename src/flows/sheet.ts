@@ -65,6 +65,7 @@ function faultOf({ cells }: Line, values: ReadonlyMap<string, string>, width: nu
       return `${name} is a spreadsheet's error, ${value}`;
     if (/^\d([.,]\d+)?E\+\d\d$/.test(value))
       return `${name} is ${value}, a number that a spreadsheet has shortened; format its column as text`;
+    if (/[^\P{Cc}\t\n]/u.test(value)) return `${name} holds a control character; remove it`;
     // The file may be anyone's, and must not choose what of the owner's is typed.
     if (placeholdersIn(value).some(({ kind }) => /^(secret|fact|var)$/i.test(kind)))
       return `${name} holds a {{…}} placeholder, which only the playbook may`;

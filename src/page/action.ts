@@ -92,6 +92,7 @@ export class Action {
   /** Call just before sending input. */
   begin(did: string, target?: { document: PageDocument; mention: string }): void {
     if (this.did.length === 0) this.start.at = Math.max(this.start.at, this.visit.resumedAt);
+    this.visit.onInput?.();
     this.did.push(did);
     this.touch();
     if (!target) return;

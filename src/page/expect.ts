@@ -17,15 +17,18 @@ function includes(whole: string, part: string): boolean {
 /** What the element shows instead, if it does not show the text. */
 async function mismatch(visit: Visit, element: Target, text: string): Promise<string | undefined> {
   const { document, handle, line } = element;
+  // It is compared with what the agent would see, or a secret could be spelt out.
+  const masked = (held: string): string => visit.page.host.redactor.apply(held);
   if ((await visit.ask(document, "kindOf", handle)) !== "other") {
     const { value = "", secret = false } = (await visit.ask(document, "readField", handle)) ?? {};
-    // Comparing would let a password be guessed a letter at a time.
     if (secret)
       throw new Failure("policy", `${element.mention} is a password field, which is not compared. Use review.`);
-    return compareReadback(text, value) === "different" ? value : undefined;
+    return compareReadback(text, masked(value)) === "different" ? masked(value) : undefined;
   }
   const shown = (await readMarkdown(visit, element)).text.replace(/\\(?=\p{P})/gu, "");
-  return [shown, line.name ?? "", line.value ?? ""].some((one) => includes(one, text)) ? undefined : shown;
+  return [shown, line.name ?? "", line.value ?? ""].some((one) => includes(masked(one), text))
+    ? undefined
+    : masked(shown);
 }
 
 async function inElement(visit: Visit, target: string, text: string | undefined): Promise<string> {

@@ -36,6 +36,8 @@ export class Visit {
   /** What happened since the tab's last result, as result lines. */
   readonly since: string[] = [];
   waitingFor = "the page";
+  /** Runs as an action is about to send its input, after any wait for the owner. */
+  onInput: (() => void) | undefined;
   /** Set while a value with a secret is typed: the only document that may get it. */
   secretFor: PageDocument | undefined;
   /** When a wait for the owner ended. What the page did before then is no effect of this call. */

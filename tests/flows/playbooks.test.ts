@@ -69,6 +69,8 @@ test("a secret is sent, and is in neither the review nor the playbook", async ()
   expect(readFileSync(pathOf("unlock"), "utf8")).toContain("{{secret:key}}");
   expect(await agent.call("memory", { action: "list" })).toMatch(/^secrets.*\n {2}key$/m);
   await agent.fails("policy", "memory", { action: "get", name: "key" });
+  const guess = [goto(site.page("<p>open-sesame-42</p>")), { do: "expect", target: "p", value: "open-ses" }];
+  expect(await agent.fails("not_found", "run", { steps: guess })).not.toContain("sesame");
 });
 
 test("a site's playbook is mentioned once a task", async () => {

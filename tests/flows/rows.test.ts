@@ -26,7 +26,8 @@ function batch(name, { button = "Save", ...options } = {}) {
   const args = ["playbook", "run", name, "--csv", `${name}.csv`];
   return {
     form,
-    args,
+    start: (...flags) =>
+      spawn(process.execPath, [BIN, ...args, ...flags], { cwd: world.project, env: world.env, stdio: "ignore" }),
     names: () =>
       form
         .sent()
@@ -41,6 +42,11 @@ function batch(name, { button = "Save", ...options } = {}) {
   };
 }
 
+function kill(child) {
+  child.kill("SIGKILL");
+  return once(child, "exit");
+}
+
 /** An answer that holds the submissions of these names until they are released. */
 function holding(...names) {
   const held = [];
@@ -49,7 +55,7 @@ function holding(...names) {
     for (const thank of held.splice(0)) thank();
   };
   onTestFinished(release);
-  return { answer, release, reached: () => expect.poll(() => held.length, { timeout: 40_000 }).toBe(names.length) };
+  return { answer, release, reached: () => expect.poll(() => held.length, { timeout: 60_000 }).toBe(names.length) };
 }
 
 test("rows run side by side, each with a result, and only what was never sent is run again", async () => {
@@ -113,9 +119,9 @@ test("a run that needs the owner is pending, and goes on from that step once", a
   await agent.call("close");
 });
 
-test("rows wait for the owner; a refused one is run again, and a yes for the task covers the rest", async () => {
+test("rows wait for the owner; one that was refused or left waiting is run again, and a yes for the task covers the rest", async () => {
   confirmSubmits();
-  const { write, run, names } = batch("asked");
+  const { write, run, start, names } = batch("asked");
   write("Ada;a@x.org");
   const refused = run();
   const { id } = await nextRequest();
@@ -125,9 +131,13 @@ test("rows wait for the owner; a refused one is run again, and a yes for the tas
     stderr: expect.stringContaining(`tabwarden approve ${id}`),
   });
 
+  const child = start("--resume");
+  const unanswered = await nextRequest([id]);
+  await kill(child);
+
   write("Ada;a@x.org", "Bo;b@x.org", "Cy;c@x.org");
   const allowed = run("--resume");
-  await owner.approve((await nextRequest([id])).id, "task");
+  await owner.approve((await nextRequest([id, unanswered.id])).id, "task");
   expect(await allowed).toMatchObject({ status: 0, states: ["done", "done", "done"] });
   expect(names()).toEqual(["Ada", "Bo", "Cy"]);
 });
@@ -141,13 +151,12 @@ test("a missing fact stops the file before its first row", async () => {
 
 test("after the command is killed, rows under way are in doubt and the rest are run once", async () => {
   const held = holding("Bo", "Cy");
-  const { write, run, names, args } = batch("killed", { answer: held.answer });
+  const { write, run, start, names } = batch("killed", { answer: held.answer });
   write("Ada;a@x.org", "Bo;b@x.org", "Cy;c@x.org", "Di;d@x.org");
-  const child = spawn(process.execPath, [BIN, ...args], { cwd: world.project, env: world.env, stdio: "ignore" });
+  const child = start();
   await held.reached();
   expect((await run("--resume")).stderr).toContain("another command is running this file");
-  child.kill("SIGKILL");
-  await once(child, "exit");
+  await kill(child);
   expect(await run("--resume")).toMatchObject({ status: 1, states: ["done", "in_doubt", "in_doubt", "done"] });
   expect(names()).toEqual(["Ada", "Bo", "Cy", "Di"]);
 });

@@ -47,6 +47,7 @@ describe("a CSV file", () => {
   test.each([
     ["Smith, J,j@example.org", "3 cells"],
     ["Exported in March", "1 cell"],
+    ["\x1b[32mJo,j@example.org", "control character"],
     ["#N/A,j@example.org", "spreadsheet's error"],
     ["4.11E+15,j@example.org", "shortened"],
     ["{{secret:bank}},j@example.org", "placeholder"],

@@ -6,6 +6,7 @@ import { type Entry, JOURNAL_ID, type Journal, ROW_KEY } from "../../flows/journ
 import { MAX_STEPS, maySubmit } from "../../flows/steps.js";
 import { variablesIn } from "../../flows/variables.js";
 import { hasFailed, writes } from "../../page/evidence.js";
+import type { Visit } from "../../page/visit.js";
 import { defineTool, type Tool } from "../define.js";
 import { inSpareTab } from "../spare-tab.js";
 import { type CheckedStep, checkSteps } from "./check.js";
@@ -58,9 +59,11 @@ class RowJournal implements RunObserver {
     this.#lastSubmit = steps.findLastIndex(({ step }) => maySubmit(step));
   }
 
-  beforeStep(index: number): void {
+  beforeStep(index: number, visit: Visit): void {
     if (this.#sent || !this.#maySend(index)) return;
-    this.#mark(index);
+    // A row that is cut short while its click waits for the owner has not been sent.
+    if (index <= this.#lastSubmit) visit.onInput = () => this.#mark(index);
+    else this.#mark(index);
   }
 
   afterStep(index: number, caused: Caused, failure: Failure | undefined): void {
