@@ -172,7 +172,7 @@ export class Sequence {
     if (!(this.#isUnread && mayLeave) && !(maySubmit(step) && this.#reading)) return;
     this.#reading = await this.#form.read(visit);
     const { held } = this.#reading;
-    if (this.#isUnread) this.#readBack = `read back: ${count(held, "field")} held what was set`;
+    if (this.#isUnread && held > 0) this.#readBack = `read back: ${count(held, "field")} held what was set`;
     this.#isUnread = false;
   }
 
@@ -220,7 +220,8 @@ export class Sequence {
       code,
       `the run stopped at step ${index + 1} of ${steps.length}, ${describeStep(step)}: ${message}`,
       [
-        ...details,
+        // A fill is a `browser_fill_form` of one field, whose count of fields would only confuse.
+        ...details.filter((line) => !line.startsWith("stopped at field ")),
         ...(transcript.lines.length > 0 ? ["done:", ...transcript.lines] : ["done: no step"]),
         ...notDoneLine(steps, index + 1),
         ...this.#formLines(),
