@@ -37,6 +37,8 @@ export class Terminal {
     this.#reader.once("close", () => {
       this.#closed = true;
     });
+    // An end of input that came before the terminal was made raw arrives as a zero byte.
+    input.on("data", (chunk: Buffer | string) => chunk.includes("\0") && this.#reader.close());
     this.#reader.on("SIGINT", () => {
       this.close();
       process.stderr.write("\n");

@@ -170,3 +170,10 @@ test("pause-or-end: an end leaves no schedule and no lease, a pause outlasts the
   await run("resume");
   expect(await outcome(agent, "wait_for", { id: queued })).toContain("Second");
 });
+
+test("pause-or-end: a tab that the owner has taken over stays open", async () => {
+  const { agent, run } = await newProject("taken");
+  const tab = tabOf(await agent.open("<h1>Choose a seat</h1>"));
+  requestOf(await agent.call("ask_owner", { reason: "choose a seat" }));
+  expect(await run("pause")).toMatchObject({ closed: [], kept: [{ id: tab }], tabs: [{ id: tab, lease: "free" }] });
+});

@@ -50,6 +50,10 @@ test("a home that an agent started takes no key from the environment, and asks f
   await declined.answer("confirm tabwarden resume?", "");
   expect((await declined.done).status).toBe(1);
 
+  const unanswered = atTerminal(world, ["resume"]);
+  unanswered.endInput();
+  expect((await unanswered.done).status).toBe(1);
+
   const setting = atTerminal(world, ["key", "set"]);
   await setting.answer("confirm tabwarden key set?", "y");
   await setting.answer("The new key:", OWNER_KEY);

@@ -26,6 +26,7 @@ export function atTerminal(world, args) {
       child.stdin.write(`${typed}\r`);
       return shown;
     },
+    endInput: () => void child.stdin.end(),
     done: new Promise((resolve) => child.on("close", (status) => resolve({ status, screen }))),
   };
 }
