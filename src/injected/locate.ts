@@ -14,6 +14,7 @@ import { Refusal } from "./refusal.js";
 import { fits, rowsOf } from "./rows.js";
 import { masked, quotesSecret, selectMasked, takeScreenedTree } from "./screening.js";
 import { looseNode } from "./tree.js";
+import { labelsOf } from "./world.js";
 
 const MAX_CANDIDATES = 10;
 
@@ -132,9 +133,13 @@ export function search(target: string, purpose: Purpose): Matches {
   if (!takeScreenedTree()) freshenTree();
   const wanted = squash(target);
   const named = byName(wanted);
+  const following = (): TreeNode[] =>
+    purpose === "fill" ? fieldsAfter(byText(wanted).map(({ source }) => source)) : [];
   const ways: [Rank, () => (TreeNode | Element)[]][] = [
     [0, () => named.filter((node) => suits(node, purpose))],
-    [1, () => (purpose === "fill" ? fieldsAfter(byText(wanted).map(({ source }) => source)) : [])],
+    // Text before a field that has a label of its own is more likely the caption of a group.
+    [1, () => following().filter(({ source }) => labelsOf(source as Element).length === 0)],
+    [2, following],
     [2, () => named],
     [3, () => byText(wanted)],
     [3, () => byInnerText(wanted)],

@@ -26,7 +26,7 @@ async function redraw(visit: Visit, chain: readonly PageDocument[]): Promise<voi
     await Promise.all(chain.map((document) => visit.ask(document, "nextFrame")));
 }
 
-async function throughFrames(
+export async function throughFrames(
   visit: Visit,
   chain: readonly PageDocument[],
   inner: Point,

@@ -14,16 +14,27 @@ const SLOW = { timeout: 180_000 };
 beforeAll(async () => {
   site.folder("/modules/", LIBRARIES);
   site.folder("/pages/", PAGES);
-  site.page("<h1>Thank you</h1>", "/applied");
+  site.page("<h1>Thank you</h1>", "/pages/applied");
   site.route("/cities", ({ search }, response) => {
     const term = new URLSearchParams(search).get("term");
     const found = CITIES.filter((city) => term && city.split(",")[0].startsWith(term));
     response.end(JSON.stringify({ results: found.map((text) => ({ id: text, text })) }));
   });
-  const entries = { react: join(PAGES, "react.jsx"), shoelace: join(LIBRARIES, "@shoelace-style/shoelace/cdn/shoelace.js") };
+  const entries = {
+    react: join(PAGES, "react.jsx"),
+    shoelace: join(LIBRARIES, "@shoelace-style/shoelace/cdn/shoelace.js"),
+  };
   for (const [name, entry] of Object.entries(entries)) {
-    const { outputFiles } = await build({ entryPoints: [entry], bundle: true, write: false, minify: true, jsx: "automatic" });
-    site.route(`/${name}.js`, (_, response) => response.writeHead(200, { "content-type": "text/javascript" }).end(outputFiles[0].text));
+    const { outputFiles } = await build({
+      entryPoints: [entry],
+      bundle: true,
+      write: false,
+      minify: true,
+      jsx: "automatic",
+    });
+    site.route(`/${name}.js`, (_, response) =>
+      response.writeHead(200, { "content-type": "text/javascript" }).end(outputFiles[0].text),
+    );
   }
   site.page("<meta charset=utf-8><div id=root></div><script src=/react.js></script>", "/pages/react.html");
 });
@@ -50,7 +61,7 @@ async function expectFills(page, rows) {
 test("a form of eleven fields and widgets takes two calls and under 5 KB", SLOW, async () => {
   const results = [await open("application"), await outcome(agent, "run", { steps: STEPS })];
   expect(
-    site.received("/applied").map(({ body }) => fieldsOf(body)),
+    site.received("/pages/applied").map(({ body }) => fieldsOf(body)),
     results[1],
   ).toEqual([SUBMITTED]);
   expect(Buffer.byteLength(results.join(""))).toBeLessThan(5000);

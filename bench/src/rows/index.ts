@@ -4,5 +4,6 @@ import { navigate } from "./navigate.js";
 import type { Row } from "./row.js";
 import { snapshot } from "./snapshot.js";
 import { start } from "./start.js";
+import { widgets, widgetsScripted } from "./widgets.js";
 
-export const ROWS: readonly Row[] = [navigate, click, save, fill, snapshot, start];
+export const ROWS: readonly Row[] = [navigate, click, save, fill, widgets, widgetsScripted, snapshot, start];

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { serveLibrary } from "./application.js";
 import { Visit } from "./visit.js";
 
 /** The loopback server that every tool is sent to. */
@@ -9,7 +10,8 @@ export class Site {
   readonly #server = createServer((request, response) => {
     const [, index, action = ""] = /^\/(\d+)\/(\w*)$/.exec(request.url ?? "") ?? [];
     const visit = this.#visits[Number(index)];
-    if (visit) visit.serve(action, request, response).catch(() => response.destroy());
+    if (request.url?.startsWith("/modules/")) serveLibrary(request.url, response);
+    else if (visit) visit.serve(action, request, response).catch(() => response.destroy());
     else response.writeHead(404).end();
   });
 

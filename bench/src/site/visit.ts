@@ -27,6 +27,8 @@ export class Visit {
   readonly receipt = randomCode();
   loads = 0;
   saves = 0;
+  /** The bodies of the forms that were sent. */
+  readonly applications: string[] = [];
   #questions: ServerResponse | undefined;
   #answer: string | undefined;
 
@@ -43,6 +45,11 @@ export class Visit {
     } else if (action === "save") {
       this.saves += 1;
       response.end(this.receipt);
+    } else if (action === "applied") {
+      this.applications.push(await text(request));
+      response
+        .setHeader("content-type", "text/html")
+        .end(`<link rel="icon" href="data:,"><h1>Receipt ${this.receipt}</h1>`);
     } else if (action === "questions") {
       response.setHeader("content-type", "text/event-stream").flushHeaders();
       this.#questions = response;

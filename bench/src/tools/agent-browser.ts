@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { OFFLINE_SWITCHES, SANDBOXED } from "../chromium.js";
 import { packageVersion, peerFolder } from "../paths.js";
 import { execute } from "../processes.js";
+import { TURNS } from "../site/application.js";
 import type { Tool } from "./tool.js";
 
 const PACKAGE = peerFolder("agent-browser");
+const ANIMATED = /flatpickr|sl-/;
 
 /** Started directly, which spares it the start of its Node wrapper. */
 function nativeBinary(): string {
@@ -62,6 +64,18 @@ export const agentBrowser: Tool = {
       snapshot: () => mcp.call("agent_browser_snapshot", { interactive: false }),
       click: (ref, shownIn) => batch("text", ["click", `@${ref}`], ["get", "text", shownIn]),
       fill: (ref, value) => batch("value", ["fill", `@${ref}`, value], ["get", "value", `@${ref}`]),
+      async apply(scripted) {
+        let seen = "";
+        for (const turn of scripted ? [TURNS.flat()] : TURNS) {
+          // It clicks at once, so it has to be told to wait for a list that is still moving.
+          const commands = turn.flatMap(([verb, selector, value]) => [
+            ...(ANIMATED.test(selector) ? [["wait", "--fn", "document.getAnimations().length === 0"]] : []),
+            [verb, selector, ...(value === undefined ? [] : [value])],
+          ]);
+          seen = await batch("snapshot", ...commands, ["snapshot", "-i"]);
+        }
+        return seen;
+      },
       look: (selector) => mcp.call("agent_browser_get_text", { selector }),
     };
   },

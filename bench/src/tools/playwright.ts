@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { OFFLINE_SWITCHES, SANDBOXED } from "../chromium.js";
 import { packageVersion, peerFolder } from "../paths.js";
+import { TURNS } from "../site/application.js";
 import type { Tool } from "./tool.js";
 
 const PACKAGE = peerFolder("@playwright/mcp");
@@ -43,6 +44,31 @@ function playwrightWith(id: string, label: string, options: string[]): Tool {
         snapshot,
         click: (target) => thenSnapshot("browser_click", { target }),
         fill: (target, text) => thenSnapshot("browser_type", { target, text }),
+        async apply(scripted) {
+          if (scripted) {
+            const lines = TURNS.flat().map(([verb, selector, value]) => {
+              const method = verb === "select" ? "selectOption" : verb;
+              return `await page.locator(${JSON.stringify(selector)}).${method}(${JSON.stringify(value) ?? ""});`;
+            });
+            const code = `async (page) => { ${lines.join(" ")} return page.locator("h1").innerText(); }`;
+            return mcp.call("browser_run_code_unsafe", { code });
+          }
+          let seen = "";
+          for (const turn of TURNS) {
+            const fields = turn.flatMap(([verb, target, value = "true"]) =>
+              verb === "fill" || verb === "check"
+                ? [{ name: target, target, value, type: verb === "fill" ? "textbox" : "checkbox" }]
+                : [],
+            );
+            if (fields.length > 0) await mcp.call("browser_fill_form", { fields });
+            for (const [verb, target, value] of turn) {
+              if (verb === "click") await mcp.call("browser_click", { target });
+              if (verb === "select") await mcp.call("browser_select_option", { target, values: [value] });
+            }
+            seen = await snapshot();
+          }
+          return seen;
+        },
         look: snapshot,
       };
     },

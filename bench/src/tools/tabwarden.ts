@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { STEPS } from "../../../tests/libraries/application.js";
 import { OFFLINE_SWITCHES } from "../chromium.js";
 import type { ServerCommand } from "../connection.js";
 import { packageVersion, ROOT } from "../paths.js";
@@ -56,6 +57,7 @@ export const tabwarden: Tool = {
       // Only the snapshot's changed lines are read from the page.
       return lines.filter((line) => /^[+~] /.test(line)).join("\n");
     },
+    apply: () => mcp.call("browser_run", { steps: STEPS }),
     look: () => mcp.call("browser_snapshot"),
   }),
 

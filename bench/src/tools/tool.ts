@@ -11,6 +11,8 @@ export interface Driver {
   /** `shownIn` is a CSS selector for where the change will appear, for tools that must be told where to look. */
   click(ref: string, shownIn: string): Promise<string>;
   fill(ref: string, value: string): Promise<string>;
+  /** Fills and sends the widget form, and gives the page that follows. `scripted` lets a peer do it without looking. */
+  apply(scripted: boolean): Promise<string>;
   /** Another look, when a click's change had not yet appeared. */
   look(shownIn: string): Promise<string>;
 }

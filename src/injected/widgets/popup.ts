@@ -1,7 +1,8 @@
 // What a widget shows when it is open, and where to click to open and close it.
 import { closest, elementAt, focusedElement, holds, matches, parentOf } from "../dom.js";
 import { layerBeside } from "../kit.js";
-import type { Work } from "./holding.js";
+import type { Held, Point } from "../protocol.js";
+import { held, type Work } from "./holding.js";
 import { ancestors, captionOf, floats, hasPointer, inside, leadsAway, referenced, shows, within } from "./looks.js";
 import { CONTROL, type Field } from "./survey.js";
 import { entryOf, isRemover } from "./values.js";
@@ -91,20 +92,27 @@ export function buttonOf({ face, region }: Field): Element | undefined {
   return buttons.find((button) => pressable(button) && opens(button) && !isRemover(button));
 }
 
-/** A heading or some plain text near the widget, on which a click does nothing but leave the widget. */
-export function blankSpot(work: Work): Element | undefined {
-  const { face } = work.field;
-  const popups = popupsOf(work);
-  const scope = inside(face, "dialog, [role=dialog], form, body") ?? document.documentElement;
-  return within(scope, "h1, h2, h3, h4, legend, p").find(
-    (text) =>
-      shows(text) &&
-      hitAtMiddle(text) === text &&
-      !hasPointer(text) &&
-      !inside(text, CLICKABLE) &&
-      within(text, CLICKABLE).length === 0 &&
-      !popups.some((popup) => holds(popup, parentOf(text))),
+/** The nearest empty place around the widget, where a click does nothing but leave it. */
+export function blankSpot({ field: { face, frame } }: Work): { held: Held; point: Point } | null {
+  // Outside its dialog, a click would close that too.
+  const overlay = closest(
+    face,
+    (one) => matches(one, "dialog, [role=dialog]") || getComputedStyle(one).position === "fixed",
   );
+  const box = frame.getBoundingClientRect();
+  const points = [6, 20, 60, 200].flatMap((gap) => [
+    { x: box.right + gap, y: box.top + box.height / 2 },
+    { x: box.right - 4, y: box.top - gap },
+    { x: box.left - gap, y: box.top + box.height / 2 },
+    { x: box.right - 4, y: box.bottom + gap },
+  ]);
+  for (const point of points) {
+    const hit = elementAt(point);
+    const isBlank =
+      hit && hit !== overlay && holds(hit, parentOf(frame)) && !hasPointer(hit) && !inside(hit, CLICKABLE);
+    if (isBlank && (!overlay || holds(overlay, hit))) return { held: held(hit), point };
+  }
+  return null;
 }
 
 /** Gives the focus to the widget, unless it or its popup has it. */

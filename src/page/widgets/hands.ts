@@ -10,7 +10,7 @@ import { type Arguments, EngineRefusal, ifGone, type Method, type PageDocument, 
 import { insertText, pressKeys, typeKeys } from "../input.js";
 import { parseChord } from "../keys.js";
 import { attempt, type Target, toTarget } from "../locate.js";
-import { click } from "../pointer.js";
+import { click, outwards, throughFrames } from "../pointer.js";
 
 export class Hands {
   readonly target: Target;
@@ -132,7 +132,7 @@ export class Hands {
     };
     const ways = [
       () => this.leave(),
-      async () => clickOn(await this.ask("blankSpot", this.handle)),
+      () => this.#clickBeside(),
       async () => clickOn(await this.ask("surfaceOf", this.handle)),
     ];
     const dismiss = async (): Promise<void> => {
@@ -169,6 +169,13 @@ export class Hands {
       return state && { value: state.value, secret };
     };
     return { target: this.target, state: { value, secret }, reread };
+  }
+
+  async #clickBeside(): Promise<void> {
+    const spot = await this.ask("blankSpot", this.handle);
+    const chain = outwards(this.document);
+    const point = spot && (await throughFrames(this.action.visit, chain, spot.point, false).catch(ifLeft));
+    if (spot && point) await this.step(() => click(this.action, { ...this.part(spot.held), point }));
   }
 
   #shown(value: string): string {
