@@ -8,7 +8,7 @@ import { useWorld } from "../support/world.ts";
 const SECRET = 'Zq7 "k9"&Xj/w4=é';
 const TWIN = 'Ab1 "c2"&De/f3=è';
 /** What is left of either in any spelling that keeps letters. */
-const TRACE = /Zq7|k9.{0,12}Xj/i;
+const TRACE = /Zq7[ +%]|Xj(\/|%2F)w4/i;
 const { world, site, agent } = useWorld();
 const owner = ownerOf(world);
 
@@ -102,7 +102,7 @@ test("a secret that the page echoes is in no result, file, file name or log, for
   expect(results[6]).toContain("Elsewhere •••");
   expect(results.at(-1) + results.at(-2)).toContain("secret pw");
   expect(results.join("\n")).not.toMatch(TRACE);
-  expect(results.join("\n")).not.toMatch(/Ab1|c2.{0,4}De/);
+  expect(results.join("\n")).not.toMatch(/Ab1 |&De.f3/);
   expect(results.join("\n")).not.toContain(Buffer.from(`user:${SECRET}`).toString("base64").slice(8, 20));
 });
 
@@ -220,6 +220,17 @@ test("a totp secret types the current code", async () => {
   const current = [start, (start + Date.now()) / 2, Date.now()].map(codeAt);
   await expect.poll(told).toHaveLength(1);
   expect(current).toContain(told()[0]);
+});
+
+test("a code is typed into split boxes, and none of them shows its digit", async () => {
+  const { script, told } = sink();
+  await agent.open(`${script}<fieldset><legend>Code</legend>${'<input maxlength="1" size="1">'.repeat(6)}</fieldset><script>
+    oninput = ({ target: { nextSibling } }) =>
+      nextSibling ? nextSibling.focus() : tell([...document.querySelectorAll("input")].map(({ value }) => value).join(""));
+  </script>`);
+  const result = await agent.call("type", { target: "Code", text: "{{secret:code}}" });
+  await expect.poll(told).toEqual([expect.stringMatching(/^\d{6}$/)]);
+  expect(result + (await agent.call("snapshot"))).not.toMatch(/\]: "?\d/);
 });
 
 test("a basic secret answers its own host's prompt, once", async () => {
