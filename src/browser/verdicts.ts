@@ -12,14 +12,16 @@ type Paused = Protocol.Fetch.RequestPausedEvent;
 function watchHeld(page: Page, { request, networkId }: Paused, until: Deadline): void {
   const { session, navigation, targetId } = page;
   const giveUp = (): void => until.abort(new Error("the navigation was given up"));
-  const loaderId = navigation.hold(request.url, networkId);
+  let loaderId = navigation.hold(request.url, networkId);
   const stops = [
     page.life.onAbort(giveUp),
     navigation.onAbandon(giveUp),
     session.on("Network.loadingFailed", ({ requestId }) => requestId === loaderId && until.abort(new Overtaken())),
     session.on("Page.frameStartedNavigating", (next) => {
-      const isAnother = next.loaderId !== loaderId && !/samedocument/i.test(next.navigationType);
-      if (next.frameId === targetId && isAnother) until.abort(new Overtaken());
+      if (next.frameId !== targetId || /samedocument/i.test(next.navigationType)) return;
+      // A popup's request can pause before its session has told of it, and then has no id.
+      loaderId ||= next.loaderId;
+      if (next.loaderId !== loaderId) until.abort(new Overtaken());
     }),
   ];
   until.onAbort(() => {
