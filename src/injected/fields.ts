@@ -105,11 +105,12 @@ function insertBulk(control: HTMLElement, text: string): string {
     return rest;
   }
   const clipboardData = new DataTransfer();
-  clipboardData.setData("text/plain", bulk);
+  clipboardData.setData("text/plain", text);
   const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
   const range = getSelection()?.getRangeAt(0);
   // An editor takes the paste itself; a plain editable element does not.
-  if (control.dispatchEvent(paste) && range) {
+  if (!control.dispatchEvent(paste)) return "";
+  if (range) {
     const lines = Object.assign(document.createElement("span"), { innerText: bulk });
     range.deleteContents();
     range.insertNode(lines);

@@ -25,14 +25,15 @@ function isDrawn(control: Element): boolean {
 export function looksLikeTags(control: Element): boolean {
   if (!matches(control, "input:is(:not([type]), [type=text], [type=search], [type=email]):not([name])")) return false;
   const words = `${nameOf(control, "textbox")} ${control.getAttribute("placeholder")}`;
+  if (/^\s*(search|filter|find)\b/i.test(words)) return false;
   if (/\b(tags?|keywords|skills|labels|topics)\b|\benter (to add|after)|\b(add|type)\b.*\bpress enter\W*$/i.test(words))
     return true;
   const box = parentOf(control);
   if (!box || matches(box, "form, body") || box.querySelectorAll("input:not([type=hidden]), select").length > 1)
     return false;
   const isBare = getComputedStyle(control).borderBottomWidth === "0px";
-  const wraps = isBare && getComputedStyle(box).flexWrap === "wrap";
-  return wraps || matches(box, ":has(input[type=hidden], [aria-label^=remove i])");
+  const shares = getComputedStyle(box).flexWrap === "wrap" || matches(box, ":has(input[type=hidden])");
+  return (isBare && shares) || matches(box, ":has([aria-label^=remove i])");
 }
 
 function textRoute(element: Element, control: Element): Partial<Route> {

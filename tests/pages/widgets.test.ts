@@ -119,6 +119,14 @@ test("text that a combobox does not pass on to its form is no choice", async () 
   expect(await agent.value("[box.value, picked.value, list.hidden]")).toEqual(["Osaka", "Osaka", true]);
 });
 
+test("a suggestion that would send a search is not clicked", async () => {
+  await agent.open(
+    `<form role=search><input id=box role=combobox name=q aria-label=Find>${LIST}</form><input id=picked hidden><script>${SUGGEST}</script>`,
+  );
+  await fill({ Find: "Oslo" });
+  expect(await agent.value("[box.value, picked.value]")).toEqual(["Oslo", ""]);
+});
+
 test("a slider is moved by its keys, and put back if it cannot stop at the value", async () => {
   await agent.open(`<div id=knob role=slider tabindex=0 aria-label=Volume aria-valuemin=0 aria-valuemax=50 aria-valuenow=10
     onkeydown="ariaValueNow = +ariaValueNow + ({ArrowRight: 5, ArrowLeft: -5}[event.key] ?? 0)">o</div>`);

@@ -7,7 +7,13 @@ import { TURNS } from "../site/application.js";
 import type { Tool } from "./tool.js";
 
 const PACKAGE = peerFolder("agent-browser");
-const ANIMATED = /flatpickr|sl-/;
+/** What is in a popup, or under one that is closing. */
+const IN_POPUP = /flatpickr|sl-(select|option)|choices|results/;
+
+function atRest(selector: string): string {
+  const shows = `document.querySelector(${JSON.stringify(selector)})?.checkVisibility({ visibilityProperty: true })`;
+  return `${shows} && [document, document.querySelector("sl-select").shadowRoot].every((root) => !root.getAnimations().length)`;
+}
 
 /** Started directly, which spares it the start of its Node wrapper. */
 function nativeBinary(): string {
@@ -54,7 +60,10 @@ export const agentBrowser: Tool = {
       const steps = JSON.parse(reply) as { success: boolean; result: Record<string, unknown> | null }[];
       const shown = steps.at(-1)?.result?.[field];
       if (typeof shown !== "string" || steps.some(({ success }) => !success)) {
-        throw new Error(`agent_browser_batch failed: ${reply.slice(0, 1000)}`);
+        const failed = steps.filter(({ success }) => !success);
+        throw new Error(
+          `agent_browser_batch failed: ${JSON.stringify(failed.length > 0 ? failed : steps).slice(0, 1000)}`,
+        );
       }
       return shown;
     }
@@ -69,7 +78,7 @@ export const agentBrowser: Tool = {
         for (const turn of scripted ? [TURNS.flat()] : TURNS) {
           // It clicks at once, so it has to be told to wait for a list that is still moving.
           const commands = turn.flatMap(([verb, selector, value]) => [
-            ...(ANIMATED.test(selector) ? [["wait", "--fn", "document.getAnimations().length === 0"]] : []),
+            ...(IN_POPUP.test(selector) ? [["wait", "--fn", atRest(selector)]] : []),
             [verb, selector, ...(value === undefined ? [] : [value])],
           ]);
           seen = await batch("snapshot", ...commands, ["snapshot", "-i"]);

@@ -3,7 +3,7 @@ import { clip } from "../../core/text.js";
 import { closest, focusedElement, holds, matches, parentOf, selfAndAncestors } from "../dom.js";
 import { askHook, isDisabled, isReadOnly, nextFrame } from "../kit.js";
 import { held, type Work } from "./holding.js";
-import { hasPointer, inside, piecesIn, shows, textOf, textsIn, within } from "./looks.js";
+import { hasPointer, inside, leadsAway, piecesIn, shows, textOf, textsIn, within } from "./looks.js";
 import type { Choice, OptionList } from "./messages.js";
 import { isLayer, isOpen, popupsOf } from "./popup.js";
 import { entryOf } from "./values.js";
@@ -22,6 +22,12 @@ function rowsIn(popup: Element): Element[] {
     return item ?? pointed.findLast((part) => piecesIn(part).length <= 3) ?? [];
   });
   return [...new Set(rows)].filter(shows);
+}
+
+/** In a site's search box, choosing a suggestion sends the search. */
+function isSiteSearch(face: Element): boolean {
+  const area = inside(face, "search, [role=search]") ?? (matches(face, "[type=search][name]") && inside(face, "form"));
+  return Boolean(area) && within(area as Element, "input:not([type=hidden], [type=submit]), select").length === 1;
 }
 
 function optionsOf(work: Work, popups: readonly Element[]): Element[] {
@@ -58,8 +64,11 @@ export function listOptions(work: Work): OptionList {
   const popups = popupsOf(work);
   const parts = popups.flatMap((popup) => [popup, ...within(popup)]);
   const isNotice = (option: Element): boolean => LOADING.test(textOf(option)) && /(…|\.\.\.)$/.test(textOf(option));
-  work.options = optionsOf(work, popups)
+  const isLink = (option: Element): boolean =>
+    [option, ...within(option, "a")].some((part) => matches(part, "a") && leadsAway(part));
+  work.options = (isSiteSearch(work.field.face) ? [] : optionsOf(work, popups))
     .slice(0, MAX_OPTIONS)
+    .filter((option) => !isLink(option))
     .filter((option, index) => index > 1 || !isNotice(option));
   const entry = searchBox(work, popups);
   const tellsLit = entry?.role === "combobox" && work.options.every(({ id }) => id);

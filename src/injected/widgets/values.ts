@@ -123,7 +123,7 @@ function editorText(frame: Element): string {
 export function isList(field: Field): boolean {
   const { face, native } = field;
   if (matches(face, `select, ${TOGGLE}`) || field.members.length > 0 || isKeySink(face)) return false;
-  if (matches(face, "[aria-multiline=true]:not([aria-autocomplete=both]), textarea[name]")) return false;
+  if (matches(face, "[aria-multiline=true]:not([aria-autocomplete=both]), textarea:not([type=search])")) return false;
   const tagged = matches(face, "input:not([name]), [contenteditable]") && chipsOf(field).length > 0;
   return matches(face, `${COMBOBOX}, [role=listbox]`) || native instanceof HTMLSelectElement || tagged;
 }

@@ -1,20 +1,25 @@
 // Replacing the text of a code editor that takes its keys through a hidden text area.
-import type { Setting } from "../controls.js";
-import { insertText } from "../input.js";
+import { prepare, type Setting } from "../controls.js";
+import { insertText, pressKeys } from "../input.js";
+import { parseChord } from "../keys.js";
 import type { Hands } from "./hands.js";
 
 /** An editor draws only the lines in view. */
 const FEW_LINES = 12;
 
 export async function setEditor(hands: Hands, text: string): Promise<Setting> {
-  await hands.click(await hands.ask("frameOf", hands.handle));
-  if (!(await hands.ask("takeFocus", hands.handle)))
+  const { action } = hands;
+  const frame = { ...hands.part(await hands.ask("frameOf", hands.handle)), mention: hands.target.mention };
+  if (!(await prepare(action, frame, () => hands.ask("takeFocus", hands.handle))))
     throw hands.notApplied(await hands.state(), " (it takes no focus)");
-  await hands.press(process.platform === "darwin" ? "Meta+a" : "Control+a");
-  // Typed lines would be indented again, and typed brackets closed.
+  hands.say(`sent input to ${hands.target.mention}`);
+  // One step, since an editor that polls its input never settles.
   await hands.step(async () => {
-    if (text === "") await hands.press("Backspace");
-    else if (!(await hands.ask("paste", hands.handle, text))) await insertText(hands.action.visit, text);
+    await pressKeys(action.visit, parseChord(process.platform === "darwin" ? "Meta+a" : "Control+a"));
+    // Typed lines would be indented again, and typed brackets closed. A secret has a guarded way in of its own.
+    if (text === "") await pressKeys(action.visit, parseChord("Backspace"));
+    else if (action.visit.secretFor || !(await hands.ask("paste", hands.handle, text)))
+      await insertText(action.visit, text);
   });
   const state = await hands.state();
   const [shown = "", wanted = ""] = [state.value, text].map((one) => one.replace(/\s/g, ""));

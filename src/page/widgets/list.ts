@@ -122,7 +122,9 @@ export class ListSetter {
     await hands.leave();
     const state = await hands.close({ keepText: true });
     const kept = compareReadback(text, state.value) !== "different";
-    if (!kept || (state.native !== undefined && fold(state.native) !== fold(text))) throw await this.#refusal(text);
+    const offers = hands.widget.suggests || finder.seen.length > 0;
+    if (!kept || (offers && state.native !== undefined && fold(state.native) !== fold(text)))
+      throw await this.#refusal(text);
     const near = nearestOf(text, finder.list.options.length > 0 ? finder.list.options : finder.seen);
     return hands.done(state, near ? ` as free text; it suggested ${near}` : " as free text");
   }
