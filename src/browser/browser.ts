@@ -20,6 +20,8 @@ export class Browser {
   readonly #unclaimed = new Map<string, Session>();
   /** The opener of each popup that has shown nothing yet, and may turn out to be a download. */
   readonly #openers = new Map<string, Page>();
+  /** Pooled tabs that are between their last holder's session and their next one's. */
+  readonly #changingHands = new Set<string>();
   readonly #session: Session;
   readonly gate: Gate;
   #opening = 0;
@@ -79,9 +81,14 @@ export class Browser {
       ).catch(ignore)) === true;
     // Opened first, or a visible browser would lose its window with its last tab.
     if (!cleared) return this.openPage(host).finally(() => pooled.close());
-    await this.#session.send("Target.detachFromTarget", { sessionId: session.id ?? "" });
-    pooled.end("closed");
-    return this.#attach(targetId, (fresh) => this.#adopt(fresh, targetId, host));
+    this.#changingHands.add(targetId);
+    try {
+      await this.#session.send("Target.detachFromTarget", { sessionId: session.id ?? "" });
+      pooled.end("closed");
+      return await this.#attach(targetId, (fresh) => this.#adopt(fresh, targetId, host));
+    } finally {
+      this.#changingHands.delete(targetId);
+    }
   }
 
   /** Ends the pages that the browser no longer has. */
@@ -100,7 +107,7 @@ export class Browser {
       );
     // One that is attached, and no page, is on its way to being one.
     return (await this.#tabs())
-      .filter(({ targetId, attached }) => !attached && !this.#pages.has(targetId) && this.#opening === 0)
+      .filter(({ targetId, attached }) => !attached && !this.#pages.has(targetId) && !this.#changingHands.has(targetId))
       .map((info) => new UntrackedTab(this.#session, info, visit));
   }
 

@@ -53,7 +53,6 @@ export async function watchDownloads(
 
   browser.on("Browser.downloadWillBegin", ({ guid, frameId, suggestedFilename: name }) => {
     const page = claimant(frameId);
-    page?.host.downloadBegins();
     const item = page?.news.add(
       "download",
       `${quote(clip(name, 100))} is still arriving; a later result gives its path`,

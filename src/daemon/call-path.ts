@@ -12,6 +12,7 @@ import { decide } from "./policy/decide.js";
 import type { Wait } from "./requests.js";
 import { failure, isCrash, nextPage, outcomeOf, success, toFailure } from "./results.js";
 import { lease, leave, tabMeant } from "./tabs/lease.js";
+import { reloadCrashed } from "./tabs/recovery.js";
 import { endTurns } from "./tabs/turns.js";
 import type { Caller } from "./tasks.js";
 import { toolContext } from "./tool-context.js";
@@ -113,7 +114,10 @@ export class CallPath {
     };
     try {
       const takeTab = lease(call, parts);
-      await decide(call, parts, deadline);
+      // The owner may take minutes, and the tab be another's by then.
+      const unlink = call.tab?.lease.onAbort((reason) => deadline.abort(reason));
+      await decide(call, parts, deadline).finally(unlink);
+      deadline.throwIfAborted();
       parts.troubles.refuseRepeat(call);
       const tab = await takeTab(deadline);
       const result = await (tab ? onTab(call, tab, deadline, (visit) => deadline.race(act(visit))) : act());
@@ -125,7 +129,7 @@ export class CallPath {
       const opensPage = call.intent.url !== undefined || call.intent.need === "new tab";
       if (opensPage && !call.begun && isCrash(error) && retries > 0)
         return this.#attempt(call, deadline, finish, retries - 1);
-      throw error;
+      throw (isCrash(error) && (await reloadCrashed(call, parts, deadline))) || error;
     }
   }
 

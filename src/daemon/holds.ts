@@ -20,6 +20,10 @@ export class Holds {
   readonly changed = new Signal();
   readonly #holds = new Set<Hold>();
 
+  get any(): boolean {
+    return this.#holds.size > 0;
+  }
+
   async during<T>(hold: Hold, work: Promise<T>): Promise<T> {
     this.#holds.add(hold);
     this.changed.notify();

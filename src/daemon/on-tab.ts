@@ -6,6 +6,7 @@ import { prepareToLeave } from "../page/navigate.js";
 import type { Page } from "../page/page.js";
 import { dialogLine, Visit } from "../page/visit.js";
 import type { Call } from "./call.js";
+import { takenOver } from "./tabs/register.js";
 import type { Tab } from "./tabs/tab.js";
 import { hasTurn, inTurn } from "./tabs/turns.js";
 
@@ -64,6 +65,8 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
   }
 
   async function takeTurn(): Promise<T> {
+    // The owner may have got the tab while this call waited for its turn.
+    if (tab.takeover) throw takenOver(tab.id);
     const stopClock = limitRun(call, deadline);
     tab.call ??= call;
     try {

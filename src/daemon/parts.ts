@@ -95,6 +95,7 @@ export class Parts {
       nextRequestId: () => this.nextRequestId(),
       newRedactor: () => new Redactor(this.secrets.masked),
       graceMs: () => this.config.lastGood.task_grace,
+      holdsTabs: (task) => this.tabs.of(task).length > 0,
       started: (task) => this.savedTabs.inherit(task),
       ended: (task, ending) => this.leases.endTask(task, ending),
     });

@@ -46,6 +46,7 @@ export class Task {
   title: string | undefined;
   batch: string | undefined;
   lasting = false;
+  calledAt = 0;
   graceTimer: NodeJS.Timeout | undefined;
   #notices: string[] = [];
 
@@ -76,6 +77,7 @@ export interface TaskHooks {
   nextRequestId(): string;
   newRedactor(): Redactor;
   graceMs(): number;
+  holdsTabs(task: Task): boolean;
   started(task: Task): void;
   ended(task: Task, ending: Ending): Promise<Disposal>;
 }
@@ -111,8 +113,7 @@ export class Tasks {
     const key = JSON.stringify([caller.files.project.root, agent]);
     let task = this.#tasks.get(key);
     if (!task) {
-      if (this.#tasks.size >= MAX_TASKS)
-        throw new Failure("queue_full", `${MAX_TASKS} tasks are open. Nothing was done. End some with browser_close.`);
+      if (this.#tasks.size >= MAX_TASKS) this.#makeRoom();
       task = new Task(agent, caller.files, this.hooks.nextRequestId, this.hooks.newRedactor());
       this.#tasks.set(key, task);
       task.life.onAbort(() => this.#tasks.delete(key));
@@ -121,7 +122,18 @@ export class Tasks {
     clearTimeout(task.graceTimer);
     task.callers.add(caller);
     task.lasting = caller.lasting;
+    task.calledAt = performance.now();
     return task;
+  }
+
+  /** Subagents and CLI agents seldom end their tasks, and must not use up a daemon that runs for weeks. */
+  #makeRoom(): void {
+    const spare = this.all()
+      .sort((a, b) => a.calledAt - b.calledAt)
+      .find((task) => !task.holds.any && !this.hooks.holdsTabs(task));
+    if (!spare)
+      throw new Failure("queue_full", `${MAX_TASKS} tasks are open. Nothing was done. End some with browser_close.`);
+    void this.end(spare);
   }
 
   /** A named agent that reconnects keeps its tasks, though it has yet to call. */

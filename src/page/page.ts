@@ -47,7 +47,6 @@ export interface PageHost {
   readonly slot: Promise<void> | undefined;
   /** What its opener is told, once it is clear that this popup has to wait. */
   readonly heldNotice: string | undefined;
-  downloadBegins(): void;
   /** Gives a popup a tab, and returns the tab's id; `undefined` refuses it. */
   adoptPopup(open: (host: PageHost) => Page): string | undefined;
   /** Moves a finished download to where the agent can reach it, and returns its path. */

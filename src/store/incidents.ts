@@ -1,10 +1,10 @@
 // Each project's latest failures and CAPTCHA encounters. Addresses in them are sanitized, so they can be exported.
-import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import { pushBounded, setBounded } from "../core/bounded.js";
 import type { Home } from "./home.js";
+import { projectId } from "./project-records.js";
 import { VersionedFile } from "./versioned.js";
 
 const where = {
@@ -101,7 +101,8 @@ export class Incidents {
   }
 
   #file(project: string): VersionedFile<ProjectIncidents> {
-    const name = createHash("sha256").update(project).digest("hex").slice(0, 12);
-    return new VersionedFile(join(this.home.folder("incidents"), `${name}.json`), 1, schema, { expendable: true });
+    return new VersionedFile(join(this.home.folder("incidents"), `${projectId(project)}.json`), 1, schema, {
+      expendable: true,
+    });
   }
 }

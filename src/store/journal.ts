@@ -45,7 +45,22 @@ export class Journal<T extends object> {
 
   /** Oldest first. */
   read(): T[] {
-    return [`${this.path}.1`, this.path].flatMap(linesOf).flatMap((line) => {
+    return this.#records(this.#lines());
+  }
+
+  /** The last few whose field has that value, oldest first. Only those are parsed. */
+  latest(field: keyof T & string, value: string, most: number): T[] {
+    const pair = JSON.stringify({ [field]: value }).slice(1, -1);
+    const lines = this.#lines().filter((line) => line.includes(pair));
+    return this.#records(lines.slice(-most));
+  }
+
+  #lines(): string[] {
+    return [`${this.path}.1`, this.path].flatMap(linesOf);
+  }
+
+  #records(lines: string[]): T[] {
+    return lines.flatMap((line) => {
       const stored = parsed(line);
       return Object(stored).version === FORMAT ? (this.schema.safeParse(stored).data ?? []) : [];
     });

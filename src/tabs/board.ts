@@ -89,9 +89,12 @@ export class Board {
     return [...this.#tickets].filter((ticket) => project === undefined || ticket.project === project).sort(byTurn);
   }
 
-  /** The tickets that wait for nothing but room. */
+  /** The tickets that wait for nothing but room. A pause stops agents, and not the owner. */
   due(rules: Rules): Ticket[] {
-    return this.tickets().filter(({ project, after }) => !rules.isPaused(project) && (!after || rules.hasEnded(after)));
+    return this.tickets().filter(
+      ({ project, after, popup }) =>
+        (popup === "owner's" || !rules.isPaused(project)) && (!after || rules.hasEnded(after)),
+    );
   }
 
   enqueue(ticket: Ticket): void {

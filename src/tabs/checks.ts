@@ -40,7 +40,7 @@ const MAX_NAMED = 10;
 const REMEDIES: Record<Trouble, Remedy> = {
   crash: {
     recovery: "the tab's checkpoint was saved; nothing was sent again",
-    nextAction: "its agent opens the page again",
+    nextAction: "its agent's next call there loads the page again, or says why not",
     ownerNeeded: false,
   },
   sign_in: {

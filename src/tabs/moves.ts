@@ -20,7 +20,8 @@ export function seatsInTheWay(board: Board, { project }: Ticket, rules: Rules): 
   return board.seats().length >= rules.maxTotal ? board.seats() : [];
 }
 
-export function isIdleLease({ holder, calls, passing, lastActiveAt }: Seat, rules: Rules): boolean {
+export function isIdleLease({ project, holder, calls, passing, lastActiveAt }: Seat, rules: Rules): boolean {
+  if (rules.isPaused(project)) return false;
   return holder !== undefined && calls === 0 && !passing && rules.now - lastActiveAt >= rules.leaseIdleMs;
 }
 

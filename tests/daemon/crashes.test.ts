@@ -50,6 +50,25 @@ describe.each(Object.keys(VICTIMS))("when the %s is killed", (part) => {
   });
 });
 
+test("after a renderer crash the next call loads that page again, once, and is not itself carried out", async () => {
+  const html = `<button onclick="fetch('/pressed')">Go</button>`;
+  await agent.call("navigate", { url: site.page(html, "/bystander"), agent: "other" });
+  const lost = tabOf(await agent.call("navigate", { url: site.page(html, "/reloaded") }));
+  const crash = async () => {
+    await expectGone(await kill("renderer"));
+    await expect.poll(async () => (await world.status()).tabs).toEqual([]);
+  };
+  await crash();
+  const told = await agent.fails("crash", "click", { target: "Go" });
+  const [, tab] = /loaded again, in (t\d+)/.exec(told) ?? [told];
+  expect(await agent.call("snapshot")).toMatch(new RegExp(`^${tab} .*/reloaded.*button "Go"`, "s"));
+  expect(await agent.fails("crash", "snapshot", { tab: lost })).toContain(`Go on in ${tab}`);
+
+  await crash();
+  expect(await agent.fails("crash", "snapshot")).not.toContain("loaded again");
+  expect(["/reloaded", "/bystander", "/pressed"].map((path) => site.received(path).length)).toEqual([2, 1, 0]);
+});
+
 test("a new tab opens straight after the browser is killed", async () => {
   await agent.open("<h1>Before</h1>");
   await kill("browser");

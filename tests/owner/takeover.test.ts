@@ -26,6 +26,13 @@ const ask = async (input) => requestOf(await agent.call("ask_owner", { reason: "
 const resultOf = (id) => outcome(agent, "wait_for", { id });
 const reached = (path, times = 1) => expect.poll(() => site.received(path).length).toBe(times);
 
+/** The request for a tab that its agent no longer waits for comes a moment after the agent's answer. */
+async function handBack() {
+  let left = [];
+  await expect.poll(async () => (left = await owner.requests())).toHaveLength(1);
+  await owner.approve(left[0].id);
+}
+
 test("no agent sees or touches the tab or its popup, and policy does not stop the owner", async () => {
   owner.setPolicy("deny: [bank.test]\n");
   onTestFinished(() => owner.setPolicy(""));
@@ -110,8 +117,46 @@ test("an agent that stops waiting does not get back a tab that the owner is typi
   await reached("/typed");
   await agent.call("wait_for", { id, cancel: true });
   await agent.fails("tab_leased", "snapshot");
-  await owner.approve((await owner.requests())[0].id);
+  await handBack();
   await expect.poll(async () => (await agent.result("snapshot")).text).toMatch(/textbox "User".*: •••/);
+});
+
+test("a call that waited behind the takeover does not get the tab that the owner keeps", async () => {
+  const act = await pageWithOwner(SIGN_IN_FORM, `type("user", "grace-hopper"); fetch("/typed-too")`);
+  const [id, behind] = [ask(), outcome(agent, "snapshot")];
+  await id;
+  act();
+  await reached("/typed-too");
+  await agent.call("wait_for", { id: await id, cancel: true });
+  expect(await behind).toMatch(/^tab_leased: /);
+  await handBack();
+  await expect.poll(async () => (await agent.result("snapshot")).isError).toBe(false);
+});
+
+test("a sign-in popup opens over the limit, on record, though agents are paused and its task has ended", async () => {
+  await agent.call("close");
+  await owner.run(["project", "limit", "1"]);
+  const popup = site.page("<img src=/signing-in>");
+  const cue = heldPage(site);
+  const act = await pageWithOwner(
+    SIGN_IN_FORM,
+    `type("user", "ada"); fetch("/began"); fetch("${cue.url}").then(() => open("${popup}"))`,
+  );
+  await ask();
+  act();
+  await reached("/began");
+  await agent.call("close");
+  await owner.run(["pause"]);
+  cue.release();
+  await reached("/signing-in");
+  const { tabs, overages } = await owner.json("tabs");
+  expect(tabs.map(({ lease }) => lease)).toEqual(["free", "free"]);
+  expect(overages.at(-1)).toMatchObject({ reason: "sign-in popup during a takeover", tab: tabs[1].id, count: 2 });
+
+  await owner.run(["resume"]);
+  await owner.run(["project", "limit", "default"]);
+  await handBack();
+  await agent.open(SIGN_IN_FORM);
 });
 
 test("an unattended home never waits", async () => {

@@ -1,5 +1,6 @@
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { ownerOf } from "../support/owner.ts";
+import { requestOf } from "../support/scenes.ts";
 import { ownProject } from "../support/tabs.ts";
 import { refOf, tabOf, useWorld } from "../support/world.ts";
 
@@ -79,6 +80,29 @@ test("a handoff passes the lease, the page and its checkpoint", async () => {
   await ann.fails("tab_leased", "snapshot", { tab });
 });
 
+test("a navigation that waits for the owner does not follow its tab to another holder", async () => {
+  const project = await ownProject(world);
+  const [ann, bob] = ["ann", "bob"].map(project.as);
+  await Promise.all([ann.newTab(), bob.call("task", { action: "start", title: "Take over" })]);
+  const owner = ownerOf(world);
+  owner.setPolicy("allow: [127.0.0.1]\n");
+  onTestFinished(() => owner.setPolicy(""));
+  const id = requestOf(await ann.call("navigate", { url: site.crossPage("") }));
+  await ann.tabs("handoff", { to: "bob" });
+  expect(await ann.fails("not_found", "wait_for", { id })).toContain("was handed off");
+  expect(await owner.requests()).toEqual([]);
+});
+
+test("a tab that comes back to its task from the pool has none of the earlier work's outcome", async () => {
+  const project = await ownProject(world);
+  const ann = project.as("ann");
+  const tab = await ann.newTab();
+  await ann.tabs("release", { note: "the price is 12", outcome: "done" });
+  expect(await ann.newTab()).toBe(tab);
+  await ann.tabs("close");
+  expect((await project.json("project", "report")).unfinished).toMatchObject([{ tab, findings: null, outcome: null }]);
+});
+
 test("only an address that was reviewed can be cited", async () => {
   const project = await ownProject(world);
   const ann = project.as("ann");
@@ -120,4 +144,16 @@ test("--new-tab takes a further tab, and --reuse-tab stays in the current one", 
   const [first, second] = [await open("--reuse-tab"), await open("--new-tab")];
   expect(second).not.toBe(first);
   expect(await open("--reuse-tab")).toBe(second);
+});
+
+test("subagents that never end their tasks do not use up the daemon, or cost a holder its tab", async () => {
+  const project = await ownProject(world);
+  const ann = project.as("ann");
+  const tab = await ann.newTab();
+  const crowd = await world.connect(["--agent", "crowd"], { cwd: project.cwd });
+  for (let group = 0; group < 11; group++) {
+    const names = Array.from({ length: 92 }, (_, index) => `job-${group}-${index}`);
+    await Promise.all(names.map((agent) => crowd.call("tabs", { action: "list", agent })));
+  }
+  expect(tabOf(await ann.call("snapshot"))).toBe(tab);
 });

@@ -95,6 +95,20 @@ test("a popup at the limit waits with its document held, and its opener is told"
   expect((await project.tabs()).tabs.map(({ agent }) => agent)).toEqual(["team/ann", "team/ann"]);
 });
 
+test("a popup that its opener closes while it waits leaves the queue, and takes no slot", async () => {
+  const project = await ownProject(world, { limit: 2 });
+  const [ann, bob] = ["ann", "bob"].map(project.as);
+  await bob.newTab();
+  await ann.newTab(`<button onclick="popup = window.open('${site.page("")}')">Open</button>
+    <button onclick="popup.close()">Shut</button>`);
+  await ann.call("click", { target: "Open" });
+  await project.queue(1);
+  await ann.call("click", { target: "Shut" });
+  await project.queue(0);
+  await bob.tabs("release");
+  await bob.newTab();
+});
+
 test("when every holder waits on a popup the oldest opens over the limit, on record", async () => {
   const project = await ownProject(world, { limit: 1 });
   const ann = project.as("ann");

@@ -1,9 +1,9 @@
 // CAPTCHA encounters: one record and one word to the owner for each, however often its page is loaded.
 import { Deadline } from "../../core/deadline.js";
 import { quote } from "../../core/text.js";
-import { sanitizeUrl } from "../../policy/sanitize.js";
 import type { Encounter } from "../../store/incidents.js";
 import type { Parts } from "../parts.js";
+import { safeText, safeUrl } from "../tabs/checkpoints.js";
 import type { Task } from "../tasks.js";
 
 /** Who met something, and where. */
@@ -22,9 +22,8 @@ const RETURNS_MS = 60_000;
 const PASSED = "it went away by itself";
 const TOLD = "stopped, and the owner was told";
 
-function placeOf({ task, url }: Scene): { origin: string; host: string; route: string } {
-  const [, origin = "", host = "", route = "/"] =
-    /^(\w+:\/\/([^/]*?)(?::\d+)?)(\/.*)?$/.exec(task.redactor.apply(sanitizeUrl(url))) ?? [];
+function placeOf(scene: Scene): { origin: string; host: string; route: string } {
+  const [, origin = "", host = "", route = "/"] = /^(\w+:\/\/([^/]*?)(?::\d+)?)(\/.*)?$/.exec(safeUrl(scene)) ?? [];
   return { origin, host, route };
 }
 
@@ -35,7 +34,7 @@ export class Encounters {
   constructor(readonly parts: Parts) {}
 
   /** `attempted` is false where the agent only looked at a page that it had already loaded. */
-  met(scene: Scene, kind: string, evidence: string, attempted: boolean): Encounter {
+  met(scene: Scene, kind: string, observed: string, attempted: boolean): Encounter {
     const { task, profile, tab, step } = scene;
     const { incidents } = this.parts;
     const time = new Date().toISOString();
@@ -48,6 +47,7 @@ export class Encounters {
       return known;
     }
     const { origin, host, route } = placeOf(scene);
+    const evidence = safeText(task, observed) ?? "";
     const met = { host, route, kind, profile, time, lastSeenAt: time, agent: task.agent, tab, step, evidence };
     const encounter: Encounter = { ...met, state: "unresolved", outcome: TOLD, attempts: 1 };
     incidents.addEncounter(task.project, encounter);

@@ -4,10 +4,10 @@ import { count } from "../../core/text.js";
 import { unansweredChallenge } from "../../page/challenge.js";
 import { askedUrlOf, pageFailure, wasPosted } from "../../page/evidence.js";
 import type { Download, Page, PageEnd } from "../../page/page.js";
-import { sanitizeUrl } from "../../policy/sanitize.js";
 import type { Incident } from "../../store/incidents.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
+import { safeText, safeUrl } from "../tabs/checkpoints.js";
 import type { Tab } from "../tabs/tab.js";
 import { Encounters, type Scene } from "./encounters.js";
 import { Repeats } from "./repeats.js";
@@ -130,9 +130,9 @@ export class Troubles {
 
   #record({ task, tab, url, step }: Scene, kind: FailureClass, observed: string, trigger = TRIGGERS[kind]): void {
     const { incidents } = this.parts;
-    const { project, agent, redactor } = task;
+    const { project, agent } = task;
     const time = new Date().toISOString();
-    const facts = { url: redactor.apply(sanitizeUrl(url)), evidence: redactor.apply(observed) };
+    const facts = { url: safeUrl({ task, url }), evidence: safeText(task, observed) ?? "" };
     const record = { class: kind, ...facts, time, lastSeenAt: time, agent, tab, step, attempts: 1 };
     if (incidents.addFailure(project, record) && trigger)
       incidents.announce({ project, trigger, tab, summary: `${kind} at ${facts.url} (${facts.evidence})` });

@@ -102,6 +102,8 @@ export class Allocator {
   async #make(move: Move, rules: Rules): Promise<void> {
     const { tabs, leases, queue, checkpoints } = this.parts;
     const tab = "seat" in move ? tabs.get(move.seat.id) : undefined;
+    // Left there, it would be the next move for ever.
+    if ("seat" in move && (!tab || tab.closed)) return tabs.board.remove(move.seat);
     switch (move.kind) {
       case "record":
         return this.#record(move.project, move.overage, null, rules);

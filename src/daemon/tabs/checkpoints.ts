@@ -69,7 +69,9 @@ export class Checkpoints {
     flush = Boolean(notes.note ?? notes.outcome ?? notes.next),
   ): Checkpoint {
     const { task } = tab;
-    const earlier = task.checkpoints.get(tab.id);
+    const last = task.checkpoints.get(tab.id);
+    // A pooled tab keeps its id, and may come back to the same task for other work.
+    const earlier = last?.trigger === "reuse" ? undefined : last;
     const url = safeUrl(tab);
     const pending = pendingAction(tab);
     const carried = earlier?.url === url && !pending ? earlier.nextAction : undefined;
@@ -90,9 +92,13 @@ export class Checkpoints {
       preconditions: preconditionsOf(tab),
       nextAction: safeText(task, notes.next) ?? carried ?? reopening(url, pending),
     };
-    setBounded(task.checkpoints, tab.id, checkpoint, MAX_REMEMBERED);
+    this.remember(task, checkpoint);
     this.#append(task.project, checkpoint, flush);
     return checkpoint;
+  }
+
+  remember(task: Task, checkpoint: Checkpoint): void {
+    setBounded(task.checkpoints, checkpoint.tab, checkpoint, MAX_REMEMBERED);
   }
 
   /** A task's outcome is that of each tab that it had, and that has none of its own. */
@@ -109,24 +115,28 @@ export class Checkpoints {
     this.#append(tab.project, lostCheckpoint(tab), false);
   }
 
-  /** Oldest first. */
-  list(project: string): Checkpoint[] {
+  /** Oldest first. With `only`, an agent's latest, which spares parsing megabytes of others. */
+  list(project: string, only?: { agent: string; last: number }): Checkpoint[] {
     const { notedCheckpoints, automaticCheckpoints } = this.parts.records.of(project);
-    const lost = this.parts.savedTabs.lost(project).map(lostCheckpoint);
-    return [...automaticCheckpoints.read(), ...notedCheckpoints.read(), ...lost].sort(
-      (a, b) => Date.parse(a.at) - Date.parse(b.at),
+    const stored = [automaticCheckpoints, notedCheckpoints].flatMap((journal) =>
+      only ? journal.latest("agent", only.agent, only.last) : journal.read(),
     );
+    const lost = this.parts.savedTabs.lost(project).filter(({ agent }) => !only || agent === only.agent);
+    return [...stored, ...lost.map(lostCheckpoint)].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
   }
 
   /** The last checkpoint of each tab that was closed, reused or lost with no outcome saved. */
   unfinished(project: string): Checkpoint[] {
-    const keyOf = ({ task, tab }: Checkpoint): string => `${task} ${tab}`;
-    const all = this.list(project);
-    const finished = new Set(all.filter(({ outcome }) => outcome !== null).map(keyOf));
-    const gone = all.filter(
-      (one) => CLOSING.has(one.trigger) && one.url !== "about:blank" && !finished.has(keyOf(one)),
-    );
-    return [...new Map(gone.map((one) => [keyOf(one), one])).values()];
+    const finished = new Set<string>();
+    const gone = new Map<string, Checkpoint>();
+    for (const one of this.list(project)) {
+      const key = `${one.task} ${one.tab}`;
+      if (one.outcome !== null) finished.add(key);
+      if (finished.has(key)) gone.delete(key);
+      else if (CLOSING.has(one.trigger) && one.url !== "about:blank") gone.set(key, one);
+      if (one.trigger === "reuse") finished.delete(key);
+    }
+    return [...gone.values()];
   }
 
   #append(project: string, checkpoint: Checkpoint, noted: boolean): void {

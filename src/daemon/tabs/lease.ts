@@ -9,7 +9,6 @@ import type { Parts } from "../parts.js";
 import { checkProfile } from "../profile-names.js";
 import { mayTakeUp, noTab } from "./register.js";
 import type { Tab } from "./tab.js";
-
 import { hasTurn } from "./turns.js";
 
 const BLOCKING: readonly ErrorCode[] = [
@@ -45,6 +44,7 @@ async function acquire(call: Call, parts: Parts, deadline: Deadline): Promise<Ta
   const profile = (lost && task.losses.of(lost)?.profile) || (intent.profile ?? caller.profile);
   const tab = await parts.queue.acquire(call, profile, deadline);
   if (lost) task.current.moveOn(lost, tab.id);
+  if (lost) task.losses.replace(lost, tab.id);
   if (!intent.passing && (!lost || !task.current.of(caller.profile))) task.current.select(caller.profile, tab.id);
   return tab;
 }
@@ -81,8 +81,9 @@ export function leave(
 ): void {
   const { task, tab, intent, name } = call;
   tab?.leave(call);
-  // A tab whose page never opened is of no use to anyone.
-  if (tab && !tab.page && tab.calls.size === 0) leases.close(tab, "close").catch(ignore);
+  // A tab whose page never opened is of no use to anyone, and nobody would give back a spare one that was not handed out.
+  if (tab && (!tab.page || (intent.passing && !report)) && tab.calls.size === 0)
+    leases.close(tab, "close").catch(ignore);
   queue.callEnded(call);
   const page = call.begun ? tab?.page : undefined;
   const effect = report?.lines.find((line) => line.startsWith("effect: "));

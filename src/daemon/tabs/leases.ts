@@ -1,7 +1,9 @@
 // The ways in which a lease ends or changes hands. Each leaves a checkpoint first.
 import { Failure } from "../../core/errors.js";
 import { quote } from "../../core/text.js";
+import { wasPosted } from "../../page/evidence.js";
 import type { PageEnd } from "../../page/page.js";
+import { isPrivateUrl } from "../../policy/sanitize.js";
 import type { Guard } from "../../tabs/board.js";
 import type { Ending, Notes } from "../../tools/tab-control.js";
 import type { Parts } from "../parts.js";
@@ -26,6 +28,11 @@ function guardsOf(tab: Tab): Guard[] {
 
 function isFitForPool({ seat, page }: Tab): boolean {
   return Boolean(seat && page && !page.dialog && !page.unresponsive);
+}
+
+/** Not the answer to a form, an address that may work only once, or what the owner was doing. */
+function isSafeToReload({ page, url, takeover }: Tab): boolean {
+  return Boolean(page && !takeover && url.startsWith("http") && !wasPosted(page) && !isPrivateUrl(url));
 }
 
 export class Leases {
@@ -65,7 +72,7 @@ export class Leases {
     this.#moveOn(tab);
     tab.endLease("handed off");
     this.#give(tab, to);
-    to.checkpoints.set(tab.id, checkpoint);
+    this.parts.checkpoints.remember(to, checkpoint);
     for (const profile of new Set([tab.profile, ...[...to.callers].map((caller) => caller.profile)]))
       if (!to.current.of(profile)) to.current.select(profile, tab.id);
     to.tell(`note: ${quote(from.agent)} has handed you ${tab.id}; pass tab: "${tab.id}" to work in it`);
@@ -98,10 +105,12 @@ export class Leases {
     const { task, opener } = tab;
     const wasHeld = !tab.free;
     tabs.remove(tab);
+    // A popup that waited for room gives up its place in the queue.
+    if (!tab.seat) tab.endLease("closed");
     // A popup that became a download closes before anyone has heard of it.
     const unseen = how === "closed" && opener && tab.page?.navigation.commits === 0;
     if (!unseen) checkpoints.save(tab, how === "closed" ? "close" : "recovery");
-    if (!unseen && wasHeld) task.losses.add(tab, how);
+    if (!unseen && wasHeld) task.losses.add(tab, how, how === "crashed" && isSafeToReload(tab));
     // A sign-in popup that closes itself hands back to the page that opened it.
     if (how === "closed" && tabs.of(task).some(({ id }) => id === opener)) task.current.moveOn(tab.id, opener);
     tabs.announce({ type: how === "closed" ? "close" : "lost", project: task.project, tab });

@@ -20,6 +20,11 @@ interface Loss {
   cause: Cause;
   profile: string;
   text: string;
+  url: string;
+  /** Its page may be loaded again without being asked for. */
+  reloadable: boolean;
+  /** The tab that has taken its place. */
+  successor?: string;
 }
 
 function wasTakenBack(cause: Cause): boolean {
@@ -28,12 +33,13 @@ function wasTakenBack(cause: Cause): boolean {
 
 export class Losses {
   readonly #losses = new Map<string, Loss>();
+  #lastReloaded: string | undefined;
 
   constructor(readonly tell: (notice: string) => void) {}
 
-  add(tab: { id: string; url: string; profile: string }, cause: Cause): void {
+  add(tab: { id: string; url: string; profile: string }, cause: Cause, reloadable = false): void {
     const text = `${tab.id} (${clip(tab.url, 200)}) ${WORDS[cause]}`;
-    setBounded(this.#losses, tab.id, { cause, profile: tab.profile, text }, 100);
+    setBounded(this.#losses, tab.id, { cause, profile: tab.profile, text, url: tab.url, reloadable }, 100);
     if (cause === "closed") this.tell(`note: ${text}`);
     else if (wasTakenBack(cause))
       this.tell(`lost: ${text}. Its refs are gone; browser_task status has its checkpoint.`);
@@ -44,14 +50,29 @@ export class Losses {
     return this.#losses.get(id);
   }
 
+  /** Once for a loss, and not for a page that crashes again after it. */
+  takeForReload(id: string): Loss | undefined {
+    const loss = this.#losses.get(id);
+    if (!loss?.reloadable || loss.url === this.#lastReloaded) return undefined;
+    this.#lastReloaded = loss.url;
+    loss.reloadable = false;
+    return loss;
+  }
+
+  replace(id: string, successor: string): void {
+    const loss = this.#losses.get(id);
+    if (loss) Object.assign(loss, { successor, reloadable: false });
+  }
+
   forget(id: string): void {
     this.#losses.delete(id);
   }
 }
 
-export function lossFailure({ cause, text }: Loss): Failure {
+export function lossFailure({ cause, text, successor }: Loss): Failure {
   if (cause === "closed")
     return new Failure("not_found", `${text}. Nothing was done. See your other tabs with browser_tabs list.`);
   const code = wasTakenBack(cause) ? "not_found" : "crash";
-  return new Failure(code, `${text}. Nothing was done. Open the page again with browser_navigate.`);
+  const next = successor ? `Go on in ${successor}, or open` : "Open";
+  return new Failure(code, `${text}. Nothing was done. ${next} the page again with browser_navigate.`);
 }

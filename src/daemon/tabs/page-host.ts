@@ -77,11 +77,6 @@ export class TabHost implements PageHost {
     return this.parts.queue.popupNotice(this.tab);
   }
 
-  downloadBegins(): void {
-    this.tab.guard("download", true);
-    this.parts.checkpoints.save(this.tab, "download");
-  }
-
   adoptPopup(open: (host: PageHost) => Page): string | undefined {
     const popup = this.parts.queue.adoptPopup(this.tab);
     if (popup) popup.host.sites.opener = this.sites;
@@ -101,6 +96,10 @@ export class TabHost implements PageHost {
   }
 
   downloadChanged(download: Download): void {
+    if (download.state === "running") {
+      this.tab.guard("download", true);
+      this.parts.checkpoints.save(this.tab, "download");
+    }
     this.parts.troubles.downloadChanged(this.tab, download);
   }
 

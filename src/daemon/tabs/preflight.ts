@@ -22,7 +22,7 @@ export async function preflight({ task, caller }: Call, parts: Parts, named: str
   const saved =
     task.checkpoints.size > 0
       ? [...task.checkpoints.values()]
-      : checkpoints.list(project).filter((one) => one.agent === agent);
+      : checkpoints.list(project, { agent, last: MAX_CHECKPOINTS });
   return [
     `task: ${task.id}${title ? ` ${quote(title)}` : ""}${batch ? `, batch ${quote(batch)}` : ""}, of the agent ${quote(agent)}`,
     `page: ${tab?.heading ?? "none"}`,

@@ -79,10 +79,9 @@ export class TabQueue {
   adoptPopup(opener: Tab): Tab | undefined {
     const { task, profile } = opener;
     const { tabs, leases } = this.parts;
-    const takenOver = opener.has("takeover");
+    const isUnattended = !opener.takeover && (opener.free || task.life.aborted);
     const waiting = tabs.of(task).filter(({ seat }) => !seat).length;
-    if ((!takenOver && (opener.free || task.life.aborted)) || opener.closed || waiting >= MAX_WAITING_POPUPS)
-      return undefined;
+    if (isUnattended || opener.closed || waiting >= MAX_WAITING_POPUPS) return undefined;
     const popup = Object.assign(new Tab(tabs.nextId(), task, profile, this.parts), { opener: opener.id });
     tabs.add(popup);
     const ticket: Ticket = {
@@ -95,7 +94,10 @@ export class TabQueue {
       after: undefined,
       since: performance.timeOrigin + performance.now(),
       passing: false,
-      popup: takenOver ? "owner's" : "agent's",
+      // A takeover may begin or end while it waits.
+      get popup() {
+        return popup.takeover ? "owner's" : "agent's";
+      },
       overtaken: 0,
     };
     popup.slot = this.#wait(ticket, { task, popup, deadline: new Deadline(popup.lease) }).then(
@@ -116,7 +118,9 @@ export class TabQueue {
     const tab = popup ?? new Tab(pooled?.id ?? tabs.nextId(), task, ticket.profile, this.parts);
     tab.seat = tabs.board.serve(ticket, tab.id, rules);
     tab.pooledPage = pooled?.retire();
-    tab.guard("takeover", ticket.popup === "owner's");
+    tab.guard("takeover", tab.takeover !== undefined);
+    // The owner's popup may come after the end of its task, which would never release it.
+    if (task.life.aborted) tabs.board.pass(tab.seat, undefined, rules.now);
     if (!popup) tabs.add(tab);
     if (call) tab.enter(call);
     if (popup && waits)
@@ -131,8 +135,9 @@ export class TabQueue {
   noteWaiting(): void {
     const { max_queue } = this.parts.config.lastGood.browser.tabs;
     for (const [ticket, waiter] of this.#waiters) {
+      if (waiter.waits) continue;
       const ahead = [...this.#waiters.values()].filter(({ waits, task }) => waits && task.project === ticket.project);
-      if (!waiter.waits && !waiter.popup && ahead.length >= max_queue) {
+      if (!waiter.popup && ahead.length >= max_queue) {
         const next = "Nothing was done. Release a tab with browser_tabs, or try again later.";
         waiter.deadline.abort(
           new Failure(
@@ -143,9 +148,9 @@ export class TabQueue {
         continue;
       }
       waiter.waits = true;
-      waiter.task.holds.changed.notify();
       waiter.popup?.page?.changed.notify();
     }
+    for (const task of new Set([...this.#waiters.values()].map((waiter) => waiter.task))) task.holds.changed.notify();
   }
 
   /** What a popup's opener is told, once it is clear that the popup has to wait. */

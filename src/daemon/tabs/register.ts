@@ -26,7 +26,7 @@ export function noTab(): Failure {
   return new Failure("not_found", "you have no tab. Nothing was done. Open a page with browser_navigate.");
 }
 
-function takenOver(id: string): Failure {
+export function takenOver(id: string): Failure {
   return new Failure(
     "tab_leased",
     `the owner has taken over ${id}, and no agent can see or touch it until it is back. Nothing was done. Wait for your browser_ask_owner call, or open another tab with browser_tabs new.`,
