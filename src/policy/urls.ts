@@ -52,3 +52,17 @@ export function originOf(url: string): string | undefined {
 export function hostOf(url: string): string {
   return URL.canParse(url) ? new URL(url).host : "";
 }
+
+/**
+ * Whether an address holds the pattern's parts between its stars, in order. The query counts only if the pattern has
+ * one: a sign-in page often names there the page that follows it.
+ */
+export function matchesUrl(pattern: string, url: string): boolean {
+  const address = /[?=]/.test(pattern) ? url : url.replace(/\?[^#]*/g, "");
+  let from = 0;
+  return pattern.split("*").every((part) => {
+    const at = address.indexOf(part, from);
+    from = at + part.length;
+    return at >= 0;
+  });
+}

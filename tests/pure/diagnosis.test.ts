@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { matchesUrl } from "../../src/daemon/takeover/until.ts";
 import { diagnose, retryAfterMs } from "../../src/page/diagnosis.ts";
+import { matchesUrl } from "../../src/policy/urls.ts";
 
 const headers = (given) => (name) => given[name];
 

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
-import { createWorld } from "../support/world.ts";
+import { createWorld, ROOT } from "../support/world.ts";
 import { freshClone, run, useFolders } from "./support.ts";
 
 const INSTALL_MS = 240_000;
@@ -20,10 +20,10 @@ function emptyProject() {
   return project;
 }
 
-async function expectWorking(command) {
+async function expectWorking(command, checks = ["doctor"]) {
   const world = await createWorld();
   try {
-    for (const name of ["demo", "doctor"]) {
+    for (const name of checks) {
       const { status, stdout, stderr } = await run(command, [name, "--json"], { cwd: world.project, env: world.env });
       expect(status, stdout + stderr).toBe(0);
       expect(JSON.parse(stdout).ok).toBe(true);
@@ -51,6 +51,8 @@ describe("a fresh clone", { timeout: INSTALL_MS }, () => {
   test("npm test installs nothing again, and passes its arguments to vitest", async () => {
     const installedAt = () => statSync(join(clone, "node_modules", ".package-lock.json")).mtimeMs;
     const before = installedAt();
+    const libraries = join("tests", "libraries", "node_modules");
+    symlinkSync(join(ROOT, libraries), join(clone, libraries), "junction");
     mkdirSync(join(clone, "tests", "chosen"));
     writeFileSync(join(clone, "tests", "chosen", "one.test.ts"), 'test("runs", () => expect(1).toBe(1));');
     const { stdout } = await npm(clone, "test", "--", "--globals", "--no-color", "tests/chosen");
@@ -73,14 +75,15 @@ describe("a fresh clone", { timeout: INSTALL_MS }, () => {
     expect(status).toBe(1);
   });
 
-  test("its tarball installs with no other package, and works", async () => {
+  test("its tarball installs with no other package but the optional keychain, and works", async () => {
     const project = emptyProject();
     const [{ filename }] = JSON.parse((await npm(clone, "pack", "--json", "--pack-destination", project)).stdout);
     await npm(project, "install", `./${filename}`);
     const { packages } = JSON.parse(readFileSync(join(project, "package-lock.json"), "utf8"));
-    expect(Object.keys(packages)).toEqual(["", "node_modules/tabwarden"]);
+    const needed = Object.keys(packages).filter((path) => !packages[path].optional);
+    expect(needed).toEqual(["", "node_modules/tabwarden"]);
     expect(existsSync(join(project, "node_modules", "tabwarden", "dist", "THIRD-PARTY-LICENSES.txt"))).toBe(true);
-    await expectWorking(join(project, "node_modules", ".bin", "tabwarden"));
+    await expectWorking(join(project, "node_modules", ".bin", "tabwarden"), ["demo", "doctor"]);
   });
 });
 

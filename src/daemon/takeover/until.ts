@@ -5,6 +5,7 @@ import { conditionOf } from "../../page/condition.js";
 import type { PageDocument } from "../../page/document.js";
 import type { Page } from "../../page/page.js";
 import { needsScreening, screen } from "../../page/screening.js";
+import { matchesUrl } from "../../policy/urls.js";
 
 export interface Until {
   url?: string | undefined;
@@ -12,17 +13,6 @@ export interface Until {
 }
 
 const POLL_MS = 250;
-
-/** The query counts only if the pattern has one: a sign-in page often names there the page that follows it. */
-export function matchesUrl(pattern: string, url: string): boolean {
-  const address = /[?=]/.test(pattern) ? url : url.replace(/\?[^#]*/g, "");
-  let from = 0;
-  return pattern.split("*").every((part) => {
-    const at = address.indexOf(part, from);
-    from = at + part.length;
-    return at >= 0;
-  });
-}
 
 async function shows(page: Page, document: PageDocument, text: string): Promise<boolean> {
   if (needsScreening(page, "showText")) await screen(page, document, "showText", text);
