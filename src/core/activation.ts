@@ -47,8 +47,8 @@ export interface ControlFacts extends ButtonFacts {
   context?: string;
 }
 
-/** `chord` is Enter with Control, Meta or Alt. */
-export type Gesture = "click" | "space" | "enter" | "shift+enter" | "chord";
+/** `chord` is Enter with Control, Meta or Alt. `arrow` is a key that moves or scrolls, and `key` any other. */
+export type Gesture = "click" | "space" | "enter" | "shift+enter" | "chord" | "arrow" | "key";
 
 export interface Activation {
   gesture: Gesture;

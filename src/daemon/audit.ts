@@ -42,9 +42,14 @@ export function auditCall(parts: Parts, call: Audited, outcome: string): void {
   noteActivity(call.task.files.project, entry, call.effect === "write" && call.begun ? "update" : "query");
 }
 
-/** The line before a consequential action. It throws unless that line has reached the disk. */
-export function auditAhead(parts: Parts, call: Envelope, deed?: Pick<AuditEntry, "kind" | "origin">): void {
-  parts.audit.append({ ...entryOf(parts, call, "begun"), ...deed }, { flush: true });
+/** The line before a consequential action. With `flush`, it throws unless that line has reached the disk. */
+export function auditAhead(
+  parts: Parts,
+  call: Envelope,
+  deed: Pick<AuditEntry, "kind" | "origin">,
+  options: { flush: boolean },
+): void {
+  parts.audit.append({ ...entryOf(parts, call, "begun"), ...deed }, options);
 }
 
 /** It is by `anyone` where the owner's proof was wrong, or none is needed. */

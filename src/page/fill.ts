@@ -31,14 +31,26 @@ export interface Manner {
 export async function fill(action: Action, target: Target, given: Value, manner: Manner = {}): Promise<Setting> {
   const { document, line } = target;
   const value = await expandFor(action.visit, document, given);
-  const asked: Asked = { id: line.id, name: line.name ?? "", value: [value].flat().join(", ") };
+  const hasSecret = action.visit.secretFor !== undefined;
+  const asked: Asked = { id: line.id, name: line.name ?? "", value: [hasSecret ? given : value].flat().join(", ") };
   action.visit.page.asked.note(document, asked);
-  // Searching for a secret would spread parts of it over the page.
-  const setting = await set(action, target, value, action.visit.secretFor ? { ...manner, literal: true } : manner);
+  const setting = await (hasSecret ? setSecret : set)(action, target, value, manner);
   // A widget is known by its face, whichever part was aimed at.
   const id = setting.reread ? setting.target.line.id : asked.id;
   action.visit.page.asked.note(document, { ...asked, id, accepted: setting.state?.value });
   return setting;
+}
+
+async function setSecret(action: Action, target: Target, value: Value, manner: Manner): Promise<Setting> {
+  try {
+    // Searching for a secret would spread parts of it over the page.
+    return await set(action, target, value, { ...manner, literal: true });
+  } catch (error) {
+    // These quote the value cut short or split, where the agent chooses the cut and no mask would know the pieces.
+    if (!(error instanceof Failure) || !["bad_input", "not_found", "ambiguous"].includes(error.code)) throw error;
+    const next = "It was not set. Aim the secret at a text field.";
+    throw new Failure(error.code, `${target.mention} does not take this value, which holds a secret. ${next}`);
+  }
 }
 
 /** Whether the value is one for the plain control that the target seems to be. */

@@ -1,11 +1,10 @@
 // The gate that every click, and every key that can work a control, passes before it is sent.
-import type { Activation, Gesture } from "../core/activation.js";
+import type { Activation, ControlFacts, Gesture } from "../core/activation.js";
 import { Deadline } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { clip, quote } from "../core/text.js";
-import { ifGone, type PageDocument } from "./document.js";
-import { type Key, MODIFIER_BITS } from "./keys.js";
-import { focused, type Target, toTarget } from "./locate.js";
+import type { PageDocument } from "./document.js";
+import type { Target } from "./locate.js";
 import type { Page } from "./page.js";
 import { acceptanceOf, askAbout } from "./permits.js";
 import { around, changesBetween, type Sight, sightOf } from "./sight.js";
@@ -31,8 +30,9 @@ export interface Ruling {
 
 const MAX_QUESTIONS = 3;
 
-function placesOf({ page }: Visit, document: PageDocument, url: string): string[] {
-  return [url, ...around(document).map(({ frame, context }) => (frame.parent ? context.origin : page.url))];
+function weigh({ page }: Visit, document: PageDocument, gesture: Gesture, control: ControlFacts): Ruling | undefined {
+  const outer = around(document).map(({ frame, context }) => (frame.parent ? context.origin : page.url));
+  return page.host.weigh({ gesture, control, places: [control.url, ...outer] });
 }
 
 /** One action's way through the gate. */
@@ -61,7 +61,7 @@ export class Gate {
       const next = "Nothing was sent to it. Try again later.";
       throw new Failure("unresponsive", `the frame that would take this input does not answer. ${next}`);
     }
-    const weighed = visit.page.host.weigh({ gesture, control, places: placesOf(visit, document, control.url) });
+    const weighed = weigh(visit, document, gesture, control);
     // A control that has come to look harmless since the question is still not what the owner said yes to.
     const ruling = [weighed, approved?.ruling].find((one) => one?.needsOwner());
     if (!ruling) {
@@ -95,9 +95,7 @@ export class Gate {
 
   /** Whether the second press of a double click may be sent. The first may have put another control in its way. */
   opensAgain(first: Target, { document, control }: Target): boolean {
-    const { visit, gesture } = this;
-    const ruling =
-      control && visit.page.host.weigh({ gesture, control, places: placesOf(visit, document, control.url) });
+    const ruling = control && weigh(this.visit, document, this.gesture, control);
     // One yes is for one payment, and not for two.
     if (ruling?.needsOwner())
       return !ruling.isConfirmed && document === first.document && control?.handle === first.control?.handle;
@@ -106,42 +104,20 @@ export class Gate {
   }
 }
 
-/** How some keys, held down together, can work the control that has the focus. */
-export function gestureOf(keys: readonly Key[]): Gesture | undefined {
-  const held = (...names: string[]): boolean => keys.some(({ key }) => names.includes(key));
-  if (!held("Enter")) return held(" ") ? "space" : undefined;
-  return held("Control", "Meta", "Alt") ? "chord" : held("Shift") ? "shift+enter" : "enter";
+/** Whether a click on this would have to wait for the owner. */
+export async function clickNeedsOwner(visit: Visit, { document, handle }: Target): Promise<boolean> {
+  return weigh(visit, document, "click", await visit.ask(document, "factsOf", handle))?.needsOwner() ?? false;
 }
 
-/** The control that the browser clicks for Alt and this key, in whichever frame it is. */
-async function byAccessKey(visit: Visit, key: string): Promise<Target | undefined> {
-  const first = (await focused(visit, await visit.mainDocument()))?.document;
-  for (const document of new Set([first ?? [], visit.page.seen.documents].flat())) {
-    const held = document.stalled ? null : await visit.ask(document, "byAccessKey", key).catch(ifGone);
-    if (held) return { ...toTarget(visit, document, held), control: held.control };
-  }
-  return undefined;
-}
-
-/** Returns once the keys may be sent. */
-export async function passKeys(visit: Visit, keys: readonly Key[], known?: Target): Promise<void> {
-  const gesture = gestureOf(keys);
-  const accessKey = keys.some(({ key }) => key === "Alt") && keys.find(({ key }) => key.length === 1)?.key;
-  if (!gesture && !accessKey) return;
-  const chord = keys.map(({ key }) => (key === " " ? "Space" : key)).join("+");
-  // Another key could move the focus, or change a value, after they were judged.
-  if (keys.filter(({ key }) => !MODIFIER_BITS[key]).length > 1) {
-    const next = "Nothing was pressed. Press its keys one call at a time.";
-    throw new Failure(
-      "bad_input",
-      `${quote(chord)} can work a control, so it may have only modifiers and one key. ${next}`,
-    );
-  }
-  const gate = new Gate(visit, gesture ?? "click", `press ${quote(chord)} ${gesture ? "in" : "for"}`);
-  const look = async (): Promise<Target | undefined> =>
-    !gesture && accessKey ? byAccessKey(visit, accessKey) : focused(visit, await visit.mainDocument(), true);
-  let target = known?.control ? known : await look();
-  while (!(await gate.opens(target))) target = await look();
+/** Returns once an option of a `<select>` may be chosen. That takes no input event, but stands for a click. */
+export async function passChoice(visit: Visit, target: Target): Promise<void> {
+  if (!visit.page.host.showsSensitiveSite) return;
+  const gate = new Gate(visit, "click", "choose an option of");
+  const look = async (): Promise<Target> => ({
+    ...target,
+    control: await visit.ask(target.document, "factsOf", target.handle),
+  });
+  while (!(await gate.opens(await look())));
 }
 
 /** Returns once the open dialog may be accepted. The question is withdrawn if the dialog is answered meanwhile. */

@@ -5,7 +5,7 @@ import { LATE, within } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import type { Point } from "../injected/protocol.js";
 import { ifGone, type PageDocument } from "./document.js";
-import { passKeys } from "./gate.js";
+import { passKeys } from "./key-gate.js";
 import { type Key, keyNamed, MAC_COMMANDS, MODIFIER_BITS, NUMPAD } from "./keys.js";
 import type { Target } from "./locate.js";
 import { unresponsive, type Visit } from "./visit.js";
@@ -64,12 +64,19 @@ function keysUp(visit: Visit, keys: readonly Key[]): Promise<unknown>[] {
 export interface Press {
   /** What has the focus, with its facts, if the caller has just asked. */
   focus?: Target | undefined;
+  /** Keeps the keys from submitting a form. It lapses, so it runs after any wait for the owner. */
+  holdForms?: (() => Promise<unknown>) | undefined;
   /** Runs once the keys may be sent, just before they are. */
   begin?(): void;
 }
 
-export async function pressKeys(visit: Visit, keys: readonly Key[], { focus, begin }: Press = {}): Promise<void> {
-  await passKeys(visit, keys, focus);
+export async function pressKeys(
+  visit: Visit,
+  keys: readonly Key[],
+  { focus, holdForms, begin }: Press = {},
+): Promise<void> {
+  await passKeys(visit, keys, { focus, formsHeld: holdForms !== undefined });
+  await holdForms?.();
   begin?.();
   return dispatch(visit, () => [...keysDown(visit, keys), ...keysUp(visit, keys)]);
 }

@@ -6,6 +6,7 @@ import type { Route } from "../injected/protocol.js";
 import type { Action } from "./action.js";
 import { confirm, prepare, type Setting } from "./controls.js";
 import { ifGone } from "./document.js";
+import { passChoice } from "./gate.js";
 import type { Target } from "./locate.js";
 import { click } from "./pointer.js";
 import { dayFrom } from "./widgets/calendar.js";
@@ -35,6 +36,7 @@ async function announce(action: Action, target: Target, value: string, did: stri
 export async function selectOptions(action: Action, target: Target, value: Value, route: Route): Promise<Setting> {
   const known = route.commaLabels?.map((label) => ({ label }));
   const values = known ? itemsOf(value, known) : (listIn(value) ?? [textOf(value)]);
+  await passChoice(action.visit, target);
   const chosen = await prepare(action, target, () =>
     action.visit.ask(target.document, "chooseOptions", target.handle, values),
   );

@@ -36,6 +36,8 @@ export interface PageHost {
   readonly sites: SiteGuard;
   /** Throws if its agent has been paused. */
   beforeInput(): void;
+  /** Then shortcut keys and choices from a list are weighed too. */
+  readonly showsSensitiveSite: boolean;
   /** What the owner's rules make of a click or a key press; nothing, if it only edits a field. */
   weigh(attempt: Attempt): Ruling | undefined;
   /** Returns once this dialog may be accepted. */

@@ -36,7 +36,8 @@ export async function expandForDialog(
   { frameId, url }: Protocol.Page.JavascriptDialogOpeningEvent,
   text: string,
 ): Promise<string> {
-  visit.page.host.sites.checkTyped(text, url);
   const origin = visit.page.frames.get(frameId)?.mainWorld?.origin ?? "null";
-  return (await visit.step(() => visit.page.host.expand(text, { origin, url }))).expanded;
+  const { expanded } = await visit.step(() => visit.page.host.expand(text, { origin, url }));
+  visit.page.host.sites.checkTyped(expanded, url);
+  return expanded;
 }

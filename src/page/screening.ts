@@ -2,6 +2,7 @@
 // that no document is sent a secret which it does not already have.
 import { ignore } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
+import { squash } from "../core/text.js";
 import type { Findings } from "../injected/screening.js";
 import { ifGone, type Method, type PageDocument } from "./document.js";
 import type { Page } from "./page.js";
@@ -23,8 +24,14 @@ async function hideIn({ host }: Page, document: PageDocument, texts: readonly st
   return findings.flatMap(([index, spans]) => spans.map((span) => texts[index]?.slice(...span) ?? ""));
 }
 
-export function needsScreening({ host }: Page, method: Method): boolean {
-  return SEARCHES.has(method) && host.redactor.edition > 0;
+function testsAttributes(method: Method, sought: unknown): boolean {
+  return method === "search" && String(sought).includes("[");
+}
+
+export function needsScreening({ host: { redactor } }: Page, method: Method, sought: unknown): boolean {
+  if (!SEARCHES.has(method) || redactor.edition === 0) return false;
+  // A target is matched only whole, so it tells nothing of a secret that it does not hold itself.
+  return method !== "search" || testsAttributes(method, sought) || redactor.spans(squash(String(sought))).length > 0;
 }
 
 /** Must come just before a search, or its matches would tell of a secret letter by letter. */
@@ -34,7 +41,7 @@ export async function screen(page: Page, document: PageDocument, method: Method,
   const again = document.screened?.redactor !== redactor || document.screened.edition !== edition;
   // If this is cut short, the next one must start over.
   document.screened = undefined;
-  const attributes = method === "search" && String(sought).includes("[");
+  const attributes = testsAttributes(method, sought);
   await hideIn(
     page,
     document,

@@ -87,7 +87,7 @@ export class Visit {
   }
 
   async ask<M extends Method>(document: PageDocument, method: M, ...args: Arguments<M>): Promise<Returned<M>> {
-    if (needsScreening(this.page, method)) await this.step(() => screen(this.page, document, method, args[0]));
+    if (needsScreening(this.page, method, args[0])) await this.step(() => screen(this.page, document, method, args[0]));
     return this.step(() => document.ask(method, ...args));
   }
 

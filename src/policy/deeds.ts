@@ -116,10 +116,17 @@ function deedOfLink(link: ControlFacts): Deed | undefined {
   return /^(pay( now)?( \S*\d.*)?|confirm (payment|purchase|order)|place order)$/.test(name) ? "pay" : undefined;
 }
 
+/** The part of a name that says what is done: "Sign in and pay" and "Pay and close" both pay. */
+function mainClause(name: string): string {
+  const clauses = name.split(/ (?:and|&|und|et) /i).map(plain);
+  const commands = (clause: string): boolean =>
+    commanded(clause) !== undefined && !words.declines(clause) && !words.isHarmless(clause);
+  return (clauses.length > 1 && clauses.find(commands)) || (clauses.at(-1) ?? "");
+}
+
 function deedOfButton(control: ControlFacts): Deed | undefined {
   const { group, submits, inDialog, context = "" } = control;
-  // What "Sign in and pay" does is said last.
-  const name = plain(control.name.split(/ (?:and|&|und|et) /i).at(-1) ?? "");
+  const name = mainClause(control.name);
   if (words.declines(name)) return undefined;
   if (control.href && control.role !== "button" && !(inDialog && words.agrees(name))) return deedOfLink(control);
   const isCommand = /^(button|menuitem)$/.test(control.role) || name.split(/[ \d]+/).length <= MAX_COMMAND_WORDS;
@@ -170,6 +177,7 @@ function deedOfEnter(control: ControlFacts, field: FieldFacts, gesture: Activati
 }
 
 export function classify({ gesture, control }: Activation): Deed | undefined {
+  if (gesture === "arrow" || gesture === "key") return undefined;
   if (control.field) {
     return gesture === "click" || gesture === "space" ? undefined : deedOfEnter(control, control.field, gesture);
   }
@@ -179,7 +187,9 @@ export function classify({ gesture, control }: Activation): Deed | undefined {
 
 /** Whether it does more than write in a field or move in it. On a sensitive site that is enough to need the owner. */
 export function operates({ gesture, control: { field } }: Activation): boolean {
-  if (!field || gesture === "click") return true;
+  if (!field) return gesture !== "arrow";
+  if (gesture === "click") return true;
+  if (gesture === "arrow" || gesture === "key") return /^(select|radio)$/.test(field.type);
   if (gesture === "space") return /^(checkbox|radio|file)$/.test(field.type);
   return field.type !== "editor" || gesture === "chord";
 }

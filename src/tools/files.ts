@@ -82,7 +82,9 @@ export const fileTools: Tool[] = [
       const { visit } = context;
       const zone = await locate(visit, where, "point");
       const what = named(given) || "data";
-      const paths = await released(context, receiverOf(visit, zone), given, {
+      const receiver = receiverOf(visit, zone);
+      for (const text of Object.values(data)) visit.page.host.sites.checkTyped(text, receiver.frame.url);
+      const paths = await released(context, receiver, given, {
         tool: "drag",
         action: `drop ${what} on ${zone.mention}`,
         details: Object.entries(data).map(([type, text]) => `${quote(clip(type, 80))}: ${quote(excerpt(text, 500))}`),

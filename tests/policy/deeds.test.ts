@@ -303,6 +303,46 @@ describe("a native dialog", () => {
     await agent.call("handle_dialog", { accept: false });
     await expect.poll(shop.bodies).toHaveLength(1);
   });
+
+  test("that takes an answer is not covered by the yes for its click, and shows the owner that answer", async () => {
+    const shop = till();
+    await agent.open(`<button onclick="prompt('How much?') && ${shop.hit}">Donate</button>`);
+    await approved(await held("click", { target: "Donate" }));
+    const request = await card("handle_dialog", { accept: true, promptText: "5000" });
+    expect(request).toMatchObject({ kind: "pay", details: ['its answer is "5000"'] });
+    await agent.call("handle_dialog", { accept: false });
+    expect(shop.bodies()).toEqual([]);
+  });
+});
+
+describe("a fill", () => {
+  const fill = (target, value) => agent.call("fill_form", { fields: [{ target, value }] });
+
+  test("adds and removes tags in a form that publishes, without a question", async () => {
+    const blog = till();
+    await agent.open(`<form method=post action=${blog.path}><input aria-label=Title name=title>
+      <label for=entry>Tags</label><div><span id=chips></span><input id=entry></div><button>Publish</button></form><script>
+      entry.onkeydown = ({ key }) => {
+        if (key === "Backspace" && !entry.value) chips.lastChild?.remove();
+        if (key !== "Enter") return;
+        const remover = '<button type=button aria-label=Remove onclick="parentNode.remove()">×</button>';
+        chips.insertAdjacentHTML("beforeend", "<span>" + entry.value + remover + "</span>");
+        entry.value = "";
+      }</script>`);
+    expect(await fill("Tags", ["red", "green"])).toContain('to "red, green"');
+    expect(await fill("Tags", ["green"])).toContain('to "green"');
+    expect(blog.bodies()).toEqual([]);
+  });
+
+  test("asks before it removes saved records that only look like tags", async () => {
+    const team = till();
+    await agent.open(`<label for=entry>Labels</label><div><span><span>Urgent<button aria-label="Remove Urgent"
+      onclick="${team.hit}">×</button></span></span><input id=entry></div>`);
+    const text = await fill("Labels", []);
+    expect(text).toContain("the owner's permission to delete: ");
+    await withdraw(requestOf(text));
+    expect(team.bodies()).toEqual([]);
+  });
 });
 
 test("a development host asks nothing, and its payment is still written down first", async () => {
@@ -329,6 +369,26 @@ test("a sensitive site needs a yes for clicks and submissions, on one card with 
   expect(await agent.call("click", { target: "Details" })).toContain("clicked");
   await withdraw(await held("click", { target: "Pay now" }));
   await expect.poll(shop.bodies).toHaveLength(1);
+});
+
+test("a sensitive site's shortcut keys and lists need the yes that its clicks need", async () => {
+  const mail = till();
+  const html = `<select aria-label=Move onchange="${mail.hit}"><option>Inbox<option>Bin</select>
+    <script>onkeydown = ({ key }) => key === "#" && ${mail.hit}</script>`;
+  await agent.call("close");
+  await approved(await held("navigate", { url: site.page(html).replace("127.0.0.1", "vault.localhost") }));
+  expect(await agent.call("press_key", { key: "PageDown" })).toContain("pressed");
+  await withdraw(await held("type", { text: "#" }));
+  await withdraw(await held("select_option", { target: "Move", values: ["Bin"] }));
+  const shortcut = await held("press_key", { key: "#" });
+  expect(mail.bodies()).toEqual([]);
+  expect(await approved(shortcut, "once")).toContain("pressed");
+  expect(await agent.call("press_key", { key: "Tab" })).toContain('focus: combobox "Move"');
+  await withdraw(await held("press_key", { key: "ArrowDown" }));
+  expect(await approved(await held("select_option", { target: "Move", values: ["Bin"] }), "once")).toContain(
+    "selected",
+  );
+  await expect.poll(mail.bodies).toHaveLength(2);
 });
 
 test("confirm says which classes ask", async () => {

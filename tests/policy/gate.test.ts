@@ -311,5 +311,6 @@ test("a public tool is named, and is refused a private address", async () => {
   expect(await agent.call("navigate", { url: `${tool.url}?url=https://example.com/a` })).toContain('operator "Acme"');
   await agent.fails("policy", "type", { target: "Address", text: signed });
   await agent.fails("policy", "fill_form", { fields: [{ target: "Address", value: "see http://wiki.internal/plan" }] });
+  await agent.fails("policy", "drop", { target: "Address", data: { "text/plain": signed } });
   await agent.call("type", { target: "Address", text: "https://example.com/a" });
 });

@@ -121,6 +121,18 @@ test("a secret that is cut short or edited in its field stays masked, and cannot
   expect(results.join("\n")).not.toMatch(TRACE);
 });
 
+test("a refusal or a review does not quote a secret that the agent has padded up to its cut", async () => {
+  await agent.open(`<input type="checkbox" aria-label="Box"><select aria-label="List"><option>One</select>`);
+  const padded = (length) => `${"-".repeat(length)}{{secret:pw}}${"-".repeat(300)}`;
+  const results = [
+    await agent.fails("bad_input", "type", { target: "Box", text: padded(37) }),
+    await agent.fails("not_found", "select_option", { target: "List", values: [padded(77)] }),
+  ];
+  expect(results.join("\n")).not.toContain("-Z");
+  await agent.fails("not_found", "select_option", { target: "List", values: ["{{secret:pw}}"] });
+  expect(await agent.call("run", { steps: [{ do: "review" }] })).toContain('asked "{{secret:pw}}"');
+});
+
 test("a secret goes to no other site's frame, sandboxed frame, dialog, public tool or address", async () => {
   const { script, told } = sink();
   const field = (name) => `${script}<input aria-label="${name}" oninput="tell(value)">`;

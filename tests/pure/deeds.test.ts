@@ -24,6 +24,9 @@ test.each([
 
 test.each([
   ["Sign in and pay", "pay"],
+  ["Pay and download", "pay"],
+  ["Send & close", "send"],
+  ["Don’t send and close", undefined],
   ["Remove payment method", "delete"],
   ["ＰＡＹ　ＮＯＷ", "pay"],
   ["Pay later", "pay"],

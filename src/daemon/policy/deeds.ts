@@ -2,10 +2,11 @@
 // line in the log.
 import { amountsIn } from "../../core/amounts.js";
 import type { Deadline } from "../../core/deadline.js";
-import { excerpt, quote } from "../../core/text.js";
+import { quote } from "../../core/text.js";
 import type { Permission } from "../../owner/grants.js";
 import type { Attempt, Ruling } from "../../page/gate.js";
 import type { Page } from "../../page/page.js";
+import type { Use } from "../../page/permits.js";
 import { classify, type Deed, deedAskedBy, operates } from "../../policy/deeds.js";
 import { originOf } from "../../policy/urls.js";
 import { auditAhead } from "../audit.js";
@@ -33,6 +34,7 @@ class DeedRuling implements Ruling {
   /** What has to be allowed, the class before the site. A yes to the first covers the rest. */
   readonly needs: Need[] = [];
   readonly #top: string | undefined;
+  readonly #isDevWork: boolean;
 
   constructor(
     readonly parts: Parts,
@@ -53,8 +55,8 @@ class DeedRuling implements Ruling {
     const rule = pattern
       ? `It matches the sensitive pattern ${quote(pattern)}, so only the owner's yes, with unattended: false in config.yaml,`
       : `Leaving ${deed} out of confirm in policy.yaml`;
-    const isDevWork = addresses.length > 0 && addresses.every((place) => rules.isDevHost(place));
-    if (deed && rules.confirm.has(deed) && !isDevWork) {
+    this.#isDevWork = addresses.length > 0 && addresses.every((place) => rules.isDevHost(place));
+    if (deed && rules.confirm.has(deed) && !this.#isDevWork) {
       // A page without an origin is nothing that a grant could name.
       const scopes: Need["scopes"] = !origin ? ["once"] : pattern ? ["once", "task"] : ["once", "task", "always"];
       this.needs.push({ kind: deed, subject: origin ?? "about:blank", origin, scopes, alsoGrants: onSite, rule });
@@ -99,7 +101,9 @@ class DeedRuling implements Ruling {
       if (!call.authorities.has(`owner ${authority}`)) call.authorities.add(`grant ${authority}`);
     }
     if (!deed) return;
-    auditAhead(parts, call, { kind: deed, origin: origin && task.redactor.apply(origin) });
+    // Waiting for the disk costs more than the click, which development and an ordinary form are not worth.
+    const flush = this.needs.length > 0 || (!this.#isDevWork && deed !== "submit");
+    auditAhead(parts, call, { kind: deed, origin: origin && task.redactor.apply(origin) }, { flush });
     if (!this.isConfirmed || !page || page.dialog) return;
     const note = (): void => {
       if (page.dialog && tab.call === call)
@@ -110,41 +114,49 @@ class DeedRuling implements Ruling {
   }
 }
 
+export function showsSensitiveSite(parts: Parts, { task, profile, page }: Tab): boolean {
+  const rules = parts.policies.recent(task.project, profile);
+  const frames = page?.frames.all().map(({ url }) => url) ?? [];
+  return [page?.url ?? "", ...frames].some((url) => rules.sensitivePattern(url));
+}
+
 export function weigh(parts: Parts, tab: Tab, attempt: Attempt): Ruling | undefined {
   const deed = tab.call?.intent.deed ?? classify(attempt);
   return deed || operates(attempt) ? new DeedRuling(parts, tab, deed, attempt.places) : undefined;
 }
 
-/** Whether a dialog only asks again what the owner has allowed: the same class, the same site, and no new amount. */
-function repeats(allowed: Allowed, { deed, origin }: DeedRuling, message: string): boolean {
+/** Whether a dialog only asks again what the owner has allowed: the same class, the same site, and no new value. */
+function repeats(allowed: Allowed, { deed, origin }: DeedRuling, { type, message }: Dialog): boolean {
+  // The owner has not seen a prompt's answer, which may be the amount or the recipient.
+  if (type === "prompt" && allowed.amounts) return false;
   const digits = (amount: string): string => amount.replace(/[.,]00(?!\d)|[^\d.,]/g, "");
   const seen = allowed.amounts?.map(digits);
   const isSameAmount = !seen || amountsIn(message).every((amount) => seen.includes(digits(amount)));
-  return (deed ?? allowed.deed) === allowed.deed && origin === allowed.origin && isSameAmount;
+  return deed === allowed.deed && origin === allowed.origin && isSameAmount;
 }
 
 /**
- * Returns once a native dialog may be accepted. `otherwise` applies the rule for dialogs at large, and is left out
+ * Returns once a native dialog may be accepted. `otherwise` applies the rule for dialogs at large, and is skipped
  * where the owner has had their say on this one, so that one acceptance asks at most once.
  */
 export async function permitAcceptance(
   parts: Parts,
   tab: Tab,
   dialog: Dialog,
+  { action, details = [] }: Use,
   deadline: Deadline,
-  otherwise?: () => Promise<unknown>,
+  otherwise: () => Promise<void>,
 ): Promise<void> {
   const { type, message, url } = dialog;
-  const isQuestion = type === "confirm" || type === "prompt";
-  const ruling = isQuestion && new DeedRuling(parts, tab, deedAskedBy(message), [url, tab.url]);
-  if (!ruling) return void (await otherwise?.());
+  if (type !== "confirm" && type !== "prompt") return otherwise();
   const allowed = openedBy.get(dialog);
-  if (allowed && repeats(allowed, ruling, message)) {
+  const ruling = new DeedRuling(parts, tab, deedAskedBy(message) ?? allowed?.deed, [url, tab.url]);
+  if (allowed && repeats(allowed, ruling, dialog)) {
     for (const authority of allowed.authorities) tab.call?.authorities.add(authority);
   } else if (ruling.needsOwner()) {
-    await ruling.ask(`accept the ${type} dialog ${quote(excerpt(message, 300))}`, [], deadline);
+    await ruling.ask(action, details, deadline);
   } else if (!ruling.isConfirmed) {
-    await otherwise?.();
+    await otherwise();
   }
   ruling.proceed();
 }

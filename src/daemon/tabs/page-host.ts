@@ -8,7 +8,7 @@ import type { Use } from "../../page/permits.js";
 import type { Place } from "../../page/placeholders.js";
 import { moveInto } from "../../store/project-files.js";
 import type { Parts } from "../parts.js";
-import { permitAcceptance, weigh } from "../policy/deeds.js";
+import { permitAcceptance, showsSensitiveSite, weigh } from "../policy/deeds.js";
 import { TabSites } from "../policy/tab-sites.js";
 import { ToolRules } from "../policy/tool-rules.js";
 import { credentialsFor, expandTyped } from "../typed-values.js";
@@ -48,6 +48,10 @@ export class TabHost implements PageHost {
     this.parts.pause.check(this.tab.task, this.tab.call);
   }
 
+  get showsSensitiveSite(): boolean {
+    return showsSensitiveSite(this.parts, this.tab);
+  }
+
   weigh(attempt: Attempt): Ruling | undefined {
     return weigh(this.parts, this.tab, attempt);
   }
@@ -58,7 +62,7 @@ export class TabHost implements PageHost {
     const { parts, tab } = this;
     const rules = new ToolRules(parts, tab, tab.call);
     rules.unlessDenied(use);
-    await permitAcceptance(parts, tab, dialog, deadline, () => rules.obtain(use, deadline));
+    await permitAcceptance(parts, tab, dialog, use, deadline, () => rules.obtain(use, deadline));
   }
 
   get isOwners(): boolean {

@@ -15,7 +15,7 @@ export interface Until {
 const POLL_MS = 250;
 
 async function shows(page: Page, document: PageDocument, text: string): Promise<boolean> {
-  if (needsScreening(page, "showText")) await screen(page, document, "showText", text);
+  if (needsScreening(page, "showText", text)) await screen(page, document, "showText", text);
   return document.ask("showText", text, false);
 }
 

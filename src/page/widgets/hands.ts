@@ -86,11 +86,11 @@ export class Hands {
   /** Presses keys where the focus is. None of them can send the form. */
   async press(...keys: string[]): Promise<void> {
     const risky = keys.includes("Enter") || keys.includes("Escape");
-    if (risky) await this.ask("holdForms", true);
+    const holdForms = risky ? () => this.ask("holdForms", true) : undefined;
     try {
       await this.step(async () => {
         this.say(`sent input to ${this.target.mention}`);
-        for (const key of keys) await pressKeys(this.action.visit, parseChord(key));
+        for (const key of keys) await pressKeys(this.action.visit, parseChord(key), { holdForms });
       });
     } finally {
       if (risky) this.document.ask("holdForms", false).catch(ignore);

@@ -1,8 +1,10 @@
 // Setting a combobox, a list box, a multi-select or a tag input.
 import { Failure } from "../../core/errors.js";
 import { clip, quote } from "../../core/text.js";
+import type { Held } from "../../injected/protocol.js";
 import type { Choice, WidgetState } from "../../injected/widgets/messages.js";
 import type { Setting } from "../controls.js";
+import { clickNeedsOwner } from "../gate.js";
 import { compareReadback } from "../readback.js";
 import { Finder } from "./finder.js";
 import type { Hands } from "./hands.js";
@@ -180,8 +182,12 @@ export class ListSetter {
     const isHeld = async (): Promise<boolean> => (await this.#state()).chosen.includes(chip);
     await finder.forget();
     if (!entry) await this.#pick(chip);
-    const remover = (await isHeld()) && (await hands.ask("removerOf", hands.handle, chip));
-    if (remover) await hands.click(remover);
+    const removerOf = async (): Promise<Held | null> =>
+      (await isHeld()) ? hands.ask("removerOf", hands.handle, chip) : null;
+    const remover = await removerOf();
+    // "Remove" reads as a deletion, and is one if the chip is really a saved record. Backspace takes only true chips.
+    const asks = remover && (await clickNeedsOwner(hands.action.visit, hands.part(remover)));
+    if (remover && !asks) await hands.click(remover);
     // Backspace takes the last one. Those that are wanted are added again.
     for (let presses = 0; entry && presses < MAX_ITEMS && (await isHeld()); presses++) {
       const { length } = (await this.#state()).chosen;
@@ -191,6 +197,8 @@ export class ListSetter {
       if ((await this.#state()).chosen.length === length) await hands.press("Backspace");
       if ((await this.#state()).chosen.length === length) break;
     }
+    const lastResort = asks && (await removerOf());
+    if (lastResort) await hands.click(lastResort);
   }
 
   /** Fails, with nothing chosen, unless every item is an option or the widget makes tags. */
