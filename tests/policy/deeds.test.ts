@@ -374,7 +374,7 @@ test("a sensitive site needs a yes for clicks and submissions, on one card with 
 test("a sensitive site's shortcut keys and lists need the yes that its clicks need", async () => {
   const mail = till();
   const html = `<select aria-label=Move onchange="${mail.hit}"><option>Inbox<option>Bin</select>
-    <script>onkeydown = ({ key }) => key === "#" && ${mail.hit}</script>`;
+    <script>addEventListener("keydown", ({ key }) => key === "#" && ${mail.hit})</script>`;
   await agent.call("close");
   await approved(await held("navigate", { url: site.page(html).replace("127.0.0.1", "vault.localhost") }));
   expect(await agent.call("press_key", { key: "PageDown" })).toContain("pressed");
