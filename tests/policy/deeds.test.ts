@@ -93,8 +93,8 @@ describe("a payment", () => {
     expect(request.summary).toContain(`"${request.agent}" wants to pay: click button "Pay now" on ${site.url("")}`);
     const details = request.details.join("\n");
     for (const part of ["Total $42.00", `POST ${site.url(shop.path)}`, '"Ada"', 'asked "Ring twice"', '"sku": "A7"'])
-      expect(details).toContain(part);
-    expect(details).not.toMatch(/9317x|hush-hush/);
+      for (const text of [details, request.summary]) expect(text).toContain(part);
+    expect(JSON.stringify(request)).not.toMatch(/9317x|hush-hush/);
 
     const repeated = outcome(agent, "click", click);
     expect(await owner.requests()).toHaveLength(1);

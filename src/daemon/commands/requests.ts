@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Failure } from "../../core/errors.js";
 import { clip, quote, tail } from "../../core/text.js";
-import { cardLines } from "../../owner/cards.js";
+import { cardLines, wholeQuestion } from "../../owner/cards.js";
 import type { Grant } from "../../owner/grants.js";
 import { SCOPES } from "../../owner/requests.js";
 import { type Command, type CommandContext, defineCommand } from "./define.js";
@@ -24,7 +24,10 @@ export const requestCommands: Command[] = [
     run({ next, except }, { parts }) {
       const waiting = parts.ownerRequests.list().filter((one) => !except.includes(one.id));
       const requests = next ? waiting.slice(0, 1) : waiting;
-      return { json: requests, lines: requests.length > 0 ? requests.flatMap(cardLines) : ["nothing waits for you"] };
+      return {
+        json: requests.map((request) => ({ ...request, summary: wholeQuestion(request) })),
+        lines: requests.length > 0 ? requests.flatMap(cardLines) : ["nothing waits for you"],
+      };
     },
   }),
   defineCommand({
