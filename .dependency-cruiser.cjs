@@ -15,7 +15,9 @@ const MAY_IMPORT = {
   owner: ["store", "policy"],
   flows: ["store", "policy"],
   tools: [...BELOW_TOOLS, "wire"],
-  daemon: [...BELOW_TOOLS, "tools", "wire"],
+  dashboard: ["store"],
+  ui: ["dashboard"],
+  daemon: [...BELOW_TOOLS, "tools", "wire", "dashboard"],
   mcp: ["store", "wire"],
   doctor: ["browser", "owner", "store", "wire"],
   demo: ["store", "wire"],
@@ -42,6 +44,11 @@ const rules = [
     to: { path: folders(["injected"]), dependencyTypesNot: ["type-only"] },
   },
   {
+    name: "the-page-takes-only-types-from-the-server",
+    from: { path: folders(["ui"]) },
+    to: { path: folders(["dashboard"]), dependencyTypesNot: ["type-only"] },
+  },
+  {
     // Any other module would be copied into the widget script, with a state of its own.
     name: "widgets-borrow-the-engine-through-its-kit",
     from: { path: "^src/injected/widgets/" },
@@ -49,7 +56,7 @@ const rules = [
   },
   {
     name: "no-node-modules-in-pure-or-injected-code",
-    from: { path: folders(["policy", "tabs", "injected"]) },
+    from: { path: folders(["policy", "tabs", "injected", "ui"]) },
     to: { dependencyTypes: ["core"] },
   },
   {

@@ -108,8 +108,8 @@ const forNode = {
     INJECTED_SURVEY: JSON.stringify(survey),
     INJECTED_PAGE_HOOK: JSON.stringify(hook),
   },
-  // A native module, installed beside the bundles where the platform has one.
-  external: ["@napi-rs/keyring"],
+  // Native modules: the first is installed beside the bundles where the platform has it, and `ws` does without the rest.
+  external: ["@napi-rs/keyring", "bufferutil", "utf-8-validate"],
   plugins: [lazyParts],
 };
 
@@ -124,6 +124,20 @@ mkdirSync(join(root, "dist"), { recursive: true });
 await bundle({
   ...forNode,
   entryPoints: Object.entries(processes).map(([out, source]) => ({ out, in: `src/${source}.ts` })),
+});
+
+await bundle({
+  entryPoints: [
+    { in: "src/ui/main.tsx", out: "app" },
+    { in: "src/ui/app.css", out: "app" },
+    { in: "src/ui/index.html", out: "index" },
+    { in: "src/ui/icon.svg", out: "icon" },
+  ],
+  loader: { ".html": "copy", ".svg": "copy" },
+  outdir: "dist/ui",
+  format: "iife",
+  target: ["chrome120", "firefox121", "safari17"],
+  minify: true,
 });
 
 const catalog = { exports: /** @type {typeof import("../src/tools/manifest.js")} */ ({}) };

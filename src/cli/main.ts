@@ -5,6 +5,7 @@ import { readManifest } from "../wire/manifest.js";
 import { identityOf, withAgentOptions } from "./agent-options.js";
 import { addChatCommands } from "./chat-commands.js";
 import { addDaemonCommands } from "./daemon-commands.js";
+import { addDashboardCommand } from "./dashboard-command.js";
 import { addFlowCommands } from "./flow-commands.js";
 import { addLogCommand } from "./log-command.js";
 import { addOwnerCommands } from "./owner-commands.js";
@@ -34,6 +35,7 @@ program
   });
 addCallCommand(program);
 addDaemonCommands(program);
+addDashboardCommand(program);
 addOwnerCommands(program);
 addFlowCommands(program, async (request) => (await import("../replay/replay.js")).replay(request));
 addSecretCommands(program);

@@ -10,7 +10,7 @@ type Audited = Envelope & Partial<Pick<Call, "effect" | "begun">>;
 
 const REFUSALS = new Set(["policy", "denied", "paused", "tab_leased", "not_borrowed", "repeated", "queue_full"]);
 /** The inputs of a command that may be written down. Any other could be a secret's value. */
-const NAMING_INPUTS = ["id", "name", "scope", "domains", "limit"];
+const NAMING_INPUTS = ["id", "tab", "task", "name", "scope", "domains", "limit"];
 
 function authorityOf({ policies }: Parts, call: Audited, outcome: string): string {
   const { authorities, task, tab, url, effect } = call;
@@ -52,15 +52,20 @@ export function auditAhead(
   parts.audit.append({ ...entryOf(parts, call, "begun"), ...deed }, options);
 }
 
-/** It is by `anyone` where the owner's proof was wrong, or none is needed. */
+/** `anyone` where the owner's proof was wrong, or none is needed. */
+export type Commander = "owner" | "dashboard" | "anyone";
+
 export function auditCommand(
   { audit, ownerKey }: Parts,
   { name, input }: { name: string; input: unknown },
-  by: "owner" | "anyone",
+  by: Commander,
   outcome: string,
 ): void {
   const element = NAMING_INPUTS.flatMap((key) => Object(input)[key] ?? []).join(" ") || undefined;
-  const proof = ownerKey.isSet ? "owner's key" : "owner's confirmation";
-  const authority = by === "owner" ? proof : outcome === "denied" ? "none: refused" : "needs no proof";
-  audit.append({ agent: by, task: "-", tool: name, element, authority, outcome });
+  const authority = {
+    owner: ownerKey.isSet ? "owner's key" : "owner's confirmation",
+    dashboard: "owner's dashboard",
+    anyone: outcome === "denied" ? "none: refused" : "needs no proof",
+  }[by];
+  audit.append({ agent: by === "anyone" ? by : "owner", task: "-", tool: name, element, authority, outcome });
 }

@@ -24,6 +24,10 @@ export class Holds {
     return this.#holds.size > 0;
   }
 
+  has(id: string): boolean {
+    return [...this.#holds].some((hold) => hold.id === id);
+  }
+
   async during<T>(hold: Hold, work: Promise<T>): Promise<T> {
     this.#holds.add(hold);
     this.changed.notify();

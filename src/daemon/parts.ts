@@ -16,6 +16,7 @@ import { moveInto } from "../store/project-files.js";
 import { AllProjectRecords } from "../store/project-records.js";
 import { CallPath } from "./call-path.js";
 import { Chats } from "./chat/chats.js";
+import { Dashboard } from "./dashboard/dashboard.js";
 import { Troubles } from "./failures/troubles.js";
 import { Memory } from "./memory.js";
 import { Login } from "./owner/login.js";
@@ -50,6 +51,7 @@ export class Parts {
   readonly troubles: Troubles;
   readonly pause: Pause;
   readonly login: Login;
+  readonly dashboard: Dashboard;
 
   readonly profiles: Profiles;
   readonly tabs: TabRegister;
@@ -73,7 +75,11 @@ export class Parts {
     this.memory = new Memory(home);
 
     this.ownerKey = new OwnerKey(home);
-    this.ownerRequests = new OwnerRequests((request) => this.desktop.announce(request));
+    this.ownerRequests = new OwnerRequests((request) => {
+      this.desktop.announce(request);
+      this.dashboard.refresh();
+      this.dashboard.showCard(request.id);
+    });
     this.grants = new StandingGrants(home);
     this.policies = new Policies(home);
     this.secrets = new Secrets(home);
@@ -82,6 +88,7 @@ export class Parts {
     this.troubles = new Troubles(this);
     this.pause = new Pause(this);
     this.login = new Login(this);
+    this.dashboard = new Dashboard(this);
 
     this.profiles = new Profiles({
       folderOf: (profile) => home.profile(profile),

@@ -57,6 +57,9 @@ const schema = z.strictObject({
   passive_read: z.boolean().default(true),
   retries: z.int().min(0).default(2),
   scheduler: z.boolean().default(true),
+  dashboard: z
+    .strictObject({ auto_open: z.boolean().default(true), port: z.int().min(1024).max(65_535).optional() })
+    .prefault({}),
   profiles: z
     .record(z.string(), z.strictObject({ cdp: z.string().optional(), webdriver: z.string().optional() }))
     .default({}),

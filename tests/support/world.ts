@@ -99,6 +99,8 @@ export async function createWorld({ config = "", homeName = "home", env = {} } =
       NODE_EXTRA_CA_CERTS: "",
       DISPLAY: "",
       WAYLAND_DISPLAY: "",
+      // Where a test gives the daemon a display, its requests must not open a real browser.
+      BROWSER: "true",
       TABWARDEN_KEYCHAIN: "off",
       SSH_CONNECTION: "test",
       TABWARDEN_HOME: join(folder, homeName),

@@ -28,6 +28,7 @@ export const ownerCommands: Command[] = [
       if (!key.trim() || /[\r\n\0]/.test(key))
         throw new Failure("bad_input", "a key is one line of text. Nothing was changed. Type one, or pipe it in.");
       await parts.ownerKey.set(key);
+      parts.dashboard.signOutAll();
       return { json: { set: true }, lines: ["the key is set. Keep it where no agent can read it."] };
     },
   }),

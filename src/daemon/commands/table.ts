@@ -6,8 +6,9 @@ import { clip, quote } from "../../core/text.js";
 import { findProject } from "../../store/project.js";
 import { ProjectFiles } from "../../store/project-files.js";
 import type { CommandCall, CommandReply, Proof } from "../../wire/messages.js";
-import { auditCommand } from "../audit.js";
+import { auditCommand, type Commander } from "../audit.js";
 import type { Parts } from "../parts.js";
+import { dashboardCommands } from "./dashboard.js";
 import type { Command } from "./define.js";
 import { flowCommands } from "./flows.js";
 import { ownerCommands } from "./owner.js";
@@ -21,6 +22,7 @@ const COMMANDS: readonly Command[] = [
   ...requestCommands,
   ...secretCommands,
   ...ownerCommands,
+  ...dashboardCommands,
   ...projectCommands,
   ...policyCommands,
   ...tabCommands,
@@ -37,30 +39,37 @@ async function missingProof(
   throw new Failure("denied", "that is not the owner's key. Nothing was changed. Try again with the right one.");
 }
 
-export async function runCommand(
+function commandNamed(name: string): Command {
+  const command = COMMANDS.find((candidate) => candidate.name === name);
+  if (command) return command;
+  throw new Failure(
+    "unsupported",
+    `the running daemon has no command ${quote(clip(String(name), 40))}. Run tabwarden stop, then try again.`,
+  );
+}
+
+/** The dashboard has checked its user's rights, and needs no proof. */
+async function run(
   parts: Parts,
   { name, input, identity, proof = {} }: CommandCall,
+  door: "command line" | "dashboard",
 ): Promise<CommandReply> {
-  const command = COMMANDS.find((candidate) => candidate.name === name);
-  if (!command) {
-    throw new Failure(
-      "unsupported",
-      `the running daemon has no command ${quote(clip(String(name), 40))}. Run tabwarden stop, then try again.`,
-    );
-  }
+  const command = commandNamed(name);
   const parsed = command.input.safeParse(input);
   if (!parsed.success) throw new Failure("bad_input", `${z.prettifyError(parsed.error)}\nNothing was changed.`);
   const owners = typeof command.owners === "function" ? command.owners(parsed.data) : command.owners;
-  let by: "owner" | "anyone" = "anyone";
+  let by: Commander = door === "dashboard" ? door : "anyone";
   const audit = (outcome: string): void => {
     if (owners || command.audited) auditCommand(parts, { name, input: parsed.data }, by, outcome);
   };
   try {
     const files = new ProjectFiles(findProject(identity.cwd, identity.project, parts.home), parts.home);
     const context = { parts, files, project: files.project.root, profile: identity.profile };
-    const needs = owners && (await missingProof(parts, proof));
-    if (needs) return { needs, preview: command.preview?.(parsed.data, context) };
-    if (owners) by = "owner";
+    if (owners && by === "anyone") {
+      const needs = await missingProof(parts, proof);
+      if (needs) return { needs, preview: command.preview?.(parsed.data, context) };
+      by = "owner";
+    }
     const outcome = await command.run(parsed.data, context);
     if (owners && name !== "deny") parts.troubles.repeats.ownerActed();
     audit(outcome.status ? "error" : "ok");
@@ -68,5 +77,18 @@ export async function runCommand(
   } catch (error) {
     audit(error instanceof Failure ? error.code : "error");
     throw error;
+  } finally {
+    parts.dashboard.refresh();
   }
+}
+
+export function runCommand(parts: Parts, call: CommandCall): Promise<CommandReply> {
+  return run(parts, call, "command line");
+}
+
+/** Gives what `--json` would print. */
+export async function runForDashboard(parts: Parts, name: string, input: object, project?: string): Promise<unknown> {
+  const identity = { agent: "owner", profile: "default", cwd: project ?? parts.home.path, project, lasting: true };
+  const reply = await run(parts, { name, input, identity }, "dashboard");
+  return "json" in reply ? reply.json : undefined;
 }

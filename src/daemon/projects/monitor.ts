@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { basename } from "node:path";
 import type { Incident } from "../../store/incidents.js";
-import type { RunFiles } from "../../store/project-run.js";
+import type { Check, RunFiles } from "../../store/project-run.js";
 import { timezone } from "../../store/timezone.js";
 import { assess, type Facts } from "../../tabs/checks.js";
 import { EVERY_MS, type Monitoring, Schedule } from "../../tabs/schedule.js";
@@ -15,6 +15,8 @@ function after(ms: number, run: () => void): () => void {
 }
 
 export class Monitor {
+  /** The latest since the daemon started. */
+  lastCheck: Check | undefined;
   readonly #schedule: Schedule;
   /** When the owner last heard of each kind of blocker. */
   readonly #toldAt = new Map<string, number>();
@@ -66,8 +68,9 @@ export class Monitor {
     const { tabCount, limit } = facts;
     for (const { kind, text } of news) this.#tellOwner(kind, text);
     const { branch } = this.monitoring;
+    this.lastCheck = { time: new Date().toISOString(), trigger, branch, tabCount, limit, ...verdict };
     try {
-      this.files.checks.append({ time: new Date().toISOString(), trigger, branch, tabCount, limit, ...verdict });
+      this.files.checks.append(this.lastCheck);
     } catch (error) {
       // A full disk must not keep a project from pausing.
       console.error(error);

@@ -32,6 +32,11 @@ export class Projects {
     });
   }
 
+  /** Those that this daemon has met. */
+  all(): Project[] {
+    return [...this.#known.values()];
+  }
+
   of(root: string): Project {
     let project = this.#known.get(root);
     if (!project) {

@@ -1,0 +1,42 @@
+// What each of the dashboard's actions does. One that the command line has too is that same command.
+import { Failure } from "../../core/errors.js";
+import type { Handlers } from "../../dashboard/viewer.js";
+import { runForDashboard } from "../commands/table.js";
+import type { Parts } from "../parts.js";
+
+function sessionHandlers({ dashboard, ownerKey }: Parts): Pick<Handlers, "session.prove" | "session.end"> {
+  const sameBrowser = (publicKey: string) => [...dashboard.viewers].filter((one) => one.publicKey === publicKey);
+  return {
+    async "session.prove"({ key }, { publicKey }) {
+      if (!(await ownerKey.matches(key))) throw new Failure("denied", "that is not the owner's key. Try again.");
+      dashboard.access.grant(publicKey, "owner");
+      for (const viewer of sameBrowser(publicKey)) {
+        viewer.become("owner");
+        dashboard.greet(viewer);
+      }
+    },
+    "session.end"(_, { publicKey }) {
+      dashboard.access.revoke(publicKey);
+      for (const viewer of sameBrowser(publicKey)) viewer.signOut();
+    },
+  };
+}
+
+export function handlersOf(parts: Parts): Handlers {
+  const run = (name: string, input: object = {}, project?: string): Promise<unknown> =>
+    runForDashboard(parts, name, input, project);
+  return {
+    ...sessionHandlers(parts),
+
+    "card.approve": (input) => run("approve", input),
+    "card.deny": (input) => run("deny", input),
+
+    "tab.close": ({ tab }) => run("tab-close", { id: tab }),
+
+    "agents.pause": (input) => run("pause", input),
+    "agents.resume": (input) => run("resume", input),
+    "project.pause": ({ project }) => run("project pause", {}, project),
+    "project.resume": ({ project }) => run("project resume", {}, project),
+    "project.limit": ({ project, tabs }) => run("project limit", { tabs }, project),
+  } satisfies Partial<Handlers> as unknown as Handlers;
+}

@@ -1,0 +1,177 @@
+// Every route, event and action of the dashboard, with the right that it needs. Nothing else is served, sent or done.
+import * as z from "zod";
+import type { Card, Frame, Message, Overview, Picture, Settings, Step, TaskRecord } from "./views.js";
+
+export type Right = "cards" | "watch" | "drive" | "approve" | "manage";
+
+export const ROLES = {
+  /** A page that opened by itself in a home with a key. Its address passed through a command line, which others can read. */
+  visitor: ["cards"],
+  owner: ["cards", "watch", "drive", "approve", "manage"],
+} as const satisfies Record<string, readonly Right[]>;
+
+export type Role = keyof typeof ROLES;
+
+/** `public` holds no data, `code` is a one-time address's, and the socket needs a `credential`. */
+export const ROUTES = {
+  "GET /": "public",
+  "GET /app.js": "public",
+  "GET /app.css": "public",
+  "GET /icon.svg": "public",
+  "POST /session": "code",
+  "UPGRADE /socket": "credential",
+} as const;
+
+export type Route = keyof typeof ROUTES;
+
+export interface Events {
+  welcome: { rights: readonly Right[]; version: string };
+  /** These three come whole, at the start and after each change. Oldest first. */
+  cards: Card[];
+  overview: Overview;
+  messages: Message[];
+  /** New or changed steps; at the start, the latest ones. */
+  activity: Step[];
+  /** The next one of that tab comes after `frame.shown`. */
+  frame: Frame;
+}
+
+export const EVENTS: Record<keyof Events, Right> = {
+  welcome: "cards",
+  cards: "cards",
+  overview: "watch",
+  messages: "watch",
+  activity: "watch",
+  frame: "watch",
+};
+
+const id = z.string().max(64);
+const name = z.string().trim().max(200);
+const project = z.string().max(4096);
+const coordinate = z.number().min(-100_000).max(100_000);
+/** Alt 1, Control 2, Meta 4, Shift 8. */
+const modifiers = z.int().min(0).max(15).default(0);
+
+const input = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("pointer"),
+    type: z.enum(["down", "up", "move"]),
+    x: coordinate,
+    y: coordinate,
+    button: z.enum(["none", "left", "middle", "right"]).default("none"),
+    buttons: z.int().min(0).max(31).default(0),
+    clickCount: z.int().min(0).max(3).default(0),
+    modifiers,
+  }),
+  z.object({
+    kind: z.literal("wheel"),
+    x: coordinate,
+    y: coordinate,
+    deltaX: coordinate,
+    deltaY: coordinate,
+    modifiers,
+  }),
+  z.object({
+    kind: z.literal("key"),
+    type: z.enum(["down", "up"]),
+    key: z.string().max(32),
+    code: z.string().max(32),
+    keyCode: z.int().min(0).max(255),
+    repeat: z.boolean().default(false),
+    modifiers,
+  }),
+  /** Pasted text, or what an input method commits. */
+  z.object({ kind: z.literal("text"), text: z.string().max(200_000) }),
+  /** What an input method has composed so far. */
+  z.object({ kind: z.literal("composition"), text: z.string().max(1000) }),
+]);
+
+export type LiveInput = z.output<typeof input>;
+
+function action<Shape extends z.ZodRawShape>(right: Right, shape: Shape): { right: Right; input: z.ZodObject<Shape> } {
+  return { right, input: z.object(shape) };
+}
+
+export const ACTIONS = {
+  /** The owner's key makes a visitor the owner. */
+  "session.prove": action("cards", { key: z.string().max(1000) }),
+  "session.end": action("cards", {}),
+
+  "card.picture": action("cards", { id }),
+  "card.approve": action("approve", {
+    id,
+    scope: z.enum(["once", "task", "always"]),
+    withActions: z.boolean().optional(),
+  }),
+  "card.deny": action("approve", { id, note: z.string().max(500).optional() }),
+
+  /** Replaces what this page watches. */
+  "frame.watch": action("watch", { tabs: z.array(z.object({ tab: id, size: z.enum(["small", "full"]) })).max(64) }),
+  "frame.shown": action("watch", { tab: id }),
+
+  "tab.input": action("drive", { tab: id, events: z.array(input).max(100) }),
+  "tab.navigate": action("drive", { tab: id, url: z.string().max(8192) }),
+  "tab.history": action("drive", { tab: id, go: z.enum(["back", "forward", "reload"]) }),
+  "tab.dialog": action("drive", { tab: id, accept: z.boolean(), text: z.string().max(10_000).optional() }),
+  "tab.takeOver": action("drive", { tab: id }),
+  "tab.handBack": action("drive", { tab: id }),
+  "tab.close": action("manage", { tab: id }),
+
+  /** Without a task, every agent. */
+  "agents.pause": action("drive", { task: id.optional() }),
+  "agents.resume": action("approve", { task: id.optional() }),
+  "project.pause": action("manage", { project }),
+  "project.resume": action("manage", { project }),
+  "project.limit": action("manage", { project, tabs: z.int().min(1).max(1000) }),
+  /** Without a task, to every agent. */
+  "message.send": action("drive", { task: id.optional(), text: z.string() }),
+
+  "timeline.tasks": action("watch", {}),
+  "timeline.steps": action("watch", { task: id }),
+  "timeline.picture": action("watch", { task: id, step: id }),
+
+  "settings.read": action("manage", {}),
+  "profile.create": action("manage", { name }),
+  "profile.pick": action("manage", { name }),
+  /** Opens a tab of the owner's own. */
+  "profile.open": action("manage", { name, url: z.string().max(8192).optional() }),
+  "profile.reopen": action("manage", { name }),
+  /** `was` is the text that was edited: a file that has changed since is not overwritten. */
+  "policy.save": action("manage", { text: z.string().max(200_000), was: z.string().max(200_000) }),
+  "policy.check": action("manage", { url: z.string().max(8192), project: project.optional() }),
+  "grant.revoke": action("manage", { id }),
+  "fact.set": action("manage", { name, value: z.string().max(4000) }),
+  "fact.remove": action("manage", { name }),
+  "playbook.read": action("manage", { name }),
+  "playbook.remove": action("manage", { name }),
+  "run.remove": action("manage", { project, name }),
+  "secret.remove": action("manage", { name }),
+};
+
+export type ActionName = keyof typeof ACTIONS;
+
+interface Results {
+  "card.picture": Picture | null;
+  /** Latest first. */
+  "timeline.tasks": TaskRecord[];
+  /** Oldest first. */
+  "timeline.steps": Step[];
+  "timeline.picture": Picture | null;
+  "settings.read": Settings;
+  "profile.open": { tab: string };
+  "profile.reopen": { tabs: string[] };
+  "policy.check": { verdict: "allow" | "ask" | "deny"; rule: string };
+  "playbook.read": { path: string; text: string };
+}
+
+export type Asked<A extends ActionName> = z.input<(typeof ACTIONS)[A]["input"]>;
+export type Parsed<A extends ActionName> = z.output<(typeof ACTIONS)[A]["input"]>;
+export type Result<A extends ActionName> = A extends keyof Results ? Results[A] : unknown;
+
+/** What crosses the socket, as JSON. The page answers the challenge first, and then sends actions. */
+export type FromPage = { publicKey: string; signature: string } | { id: number; action: ActionName; input: unknown };
+export type ToPage =
+  | { challenge: string }
+  | { id: number; result: unknown }
+  | { id: number; error: string }
+  | { [E in keyof Events]: { event: E; data: Events[E] } }[keyof Events];

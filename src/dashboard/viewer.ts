@@ -1,0 +1,118 @@
+// One page's socket, once it has proved itself: the one place where its rights are checked.
+import type { WebSocket } from "ws";
+import * as z from "zod";
+import { Deadline } from "../core/deadline.js";
+import { describeError, Failure } from "../core/errors.js";
+import { VERSION } from "../core/version.js";
+import {
+  ACTIONS,
+  type ActionName,
+  EVENTS,
+  type Events,
+  type Parsed,
+  type Result,
+  type Right,
+  ROLES,
+  type Role,
+  type ToPage,
+} from "./table.js";
+
+export type Handlers = { [A in ActionName]: (input: Parsed<A>, viewer: Viewer) => Result<A> | Promise<Result<A>> };
+
+/** The close code for a page that has no session, and so need not try again. */
+export const SIGNED_OUT = 4401;
+
+const MAX_UNSENT_BYTES = 16 * 1024 * 1024;
+const MAX_OPEN_ACTIONS = 200;
+const PING_MS = 15_000;
+
+const envelope = z.object({ id: z.number(), action: z.string(), input: z.unknown().optional() });
+
+export class Viewer {
+  /** Aborted when its socket closes. */
+  readonly life = new Deadline();
+  #role: Role;
+  #openActions = 0;
+
+  constructor(
+    readonly socket: WebSocket,
+    readonly publicKey: string,
+    role: Role,
+    readonly handlers: Handlers,
+  ) {
+    this.#role = role;
+    let answered = true;
+    const pings = setInterval(() => {
+      if (!answered) return socket.terminate();
+      answered = false;
+      socket.ping();
+    }, PING_MS);
+    socket.on("pong", () => {
+      answered = true;
+    });
+    socket.on("message", (text) => void this.#receive(String(text)));
+    socket.once("close", () => {
+      clearInterval(pings);
+      this.life.abort(new Error("the dashboard's page has gone"));
+    });
+    this.become(role);
+  }
+
+  become(role: Role): void {
+    this.#role = role;
+    this.send("welcome", { rights: ROLES[role], version: VERSION });
+  }
+
+  may(right: Right): boolean {
+    return !this.life.aborted && ROLES[this.#role].some((one) => one === right);
+  }
+
+  /** Sends nothing to a page without the event's right. */
+  send<E extends keyof Events>(event: E, data: Events[E]): void {
+    if (this.may(EVENTS[event])) this.#write({ event, data } as ToPage);
+  }
+
+  signOut(): void {
+    this.life.abort(new Error("the dashboard's session has ended"));
+    this.socket.close(SIGNED_OUT);
+  }
+
+  async #receive(text: string): Promise<void> {
+    let id: number;
+    let asked: { action: string; input?: unknown };
+    try {
+      ({ id, ...asked } = envelope.parse(JSON.parse(text)));
+    } catch {
+      return this.socket.close(1008);
+    }
+    this.#openActions++;
+    try {
+      this.#write({ id, result: (await this.#perform(asked.action, asked.input ?? {})) ?? null });
+    } catch (error) {
+      if (!(error instanceof Failure)) console.error(error);
+      this.#write({ id, error: describeError(error) });
+    } finally {
+      this.#openActions--;
+    }
+  }
+
+  #perform(name: string, input: unknown): unknown {
+    if (!Object.hasOwn(ACTIONS, name))
+      throw new Failure("unsupported", "the daemon has no such action. Nothing was done. Reload this page.");
+    const action = ACTIONS[name as ActionName];
+    if (!this.may(action.right))
+      throw new Failure("denied", `that needs the right "${action.right}". Nothing was done.`);
+    if (this.#openActions > MAX_OPEN_ACTIONS)
+      throw new Failure("queue_full", "too many actions are under way. Nothing was done. Try again in a moment.");
+    const parsed = action.input.safeParse(input);
+    if (!parsed.success) throw new Failure("bad_input", `${z.prettifyError(parsed.error)}\nNothing was done.`);
+    const handle = this.handlers[name as ActionName] as (input: unknown, viewer: Viewer) => unknown;
+    return handle(parsed.data, this);
+  }
+
+  #write(message: ToPage): void {
+    // It gets everything afresh when it comes back.
+    if (this.socket.bufferedAmount > MAX_UNSENT_BYTES) this.socket.terminate();
+    else this.socket.send(JSON.stringify(message));
+  }
+}

@@ -1,0 +1,176 @@
+// What the dashboard's page is shown. Any text here may come from a web page or an agent, and stays text.
+// Times are ISO strings.
+
+export type Scope = "once" | "task" | "always";
+
+export interface Picture {
+  /** Base64. */
+  data: string;
+  mimeType: string;
+}
+
+export interface CardField {
+  label: string;
+  value: string;
+  /** What the agent asked for, where the page holds something else. */
+  asked?: string | undefined;
+}
+
+export interface Card {
+  id: string;
+  /** `pay`, `delete`, `publish`, `send`, `submit`, `open`, `takeover`, `blocked_queue`, or a guarded tool. */
+  kind: string;
+  agent: string;
+  project: string;
+  origin: string | null;
+  tab: string | null;
+  summary: string;
+  /** The values that a form is about to send. */
+  fields: readonly CardField[];
+  /** What else the question says. */
+  notes: readonly string[];
+  /** The answers on offer; the first is what a plain yes means. */
+  scopes: readonly Scope[];
+  /** It opens a sensitive site, and a yes for the task may cover clicks there too. */
+  offersActions: boolean;
+  /** The action `card.picture` has one for it. */
+  hasPicture: boolean;
+  askedAt: string;
+}
+
+export interface DialogView {
+  type: "alert" | "confirm" | "prompt" | "beforeunload";
+  message: string;
+  defaultText: string;
+}
+
+export interface TabView {
+  id: string;
+  project: string;
+  profile: string;
+  /** Null in the pool, and for a tab that the owner opened. */
+  agent: string | null;
+  task: string | null;
+  taskTitle: string | null;
+  url: string;
+  title: string;
+  /** `leased`, `pinned`, `auth`, `unsaved`, `download`, `takeover`. */
+  protected: string[];
+  /** The owner opened it from the dashboard: it has no agent to be handed back to. */
+  isOwners: boolean;
+  takenOver: boolean;
+  /** A person's input holds its agent. */
+  held: boolean;
+  loading: boolean;
+  dialog: DialogView | null;
+  pendingAction: string | null;
+  lastResult: string | null;
+}
+
+export interface AgentView {
+  task: string;
+  agent: string;
+  project: string;
+  title: string | null;
+  tabs: string[];
+  /** By itself, apart from a pause of all agents or of its project. */
+  paused: boolean;
+  state: "working" | "idle" | "waits for you" | "waits for a tab";
+}
+
+export interface ProjectView {
+  root: string;
+  name: string;
+  state: "idle" | "running" | "paused" | "ended";
+  limit: number;
+  used: number;
+  queue: { id: string; agent: string; priority: number; since: string; saved: boolean }[];
+  monitoring: { branch: "scheduled" | "events"; active: boolean; nextRun: string | null; reason: string | null };
+  lastCheck: { time: string; trigger: string; blocker: string | null; nextAction: string } | null;
+}
+
+export interface Overview {
+  /** All agents are paused. */
+  paused: boolean;
+  inventoryKnown: boolean;
+  tabs: TabView[];
+  agents: AgentView[];
+  projects: ProjectView[];
+}
+
+export interface Frame {
+  tab: string;
+  /** A JPEG, in base64. */
+  data: string;
+  /** The viewport that it shows, in CSS pixels, which input is given in. */
+  width: number;
+  height: number;
+}
+
+export interface Message {
+  id: number;
+  time: string;
+  /** Null for a message to the agents of every project. */
+  project: string | null;
+  from: { name: string; isOwner: boolean };
+  /** An agent's name, `owner` or `all`. */
+  to: string;
+  text: string;
+  /** The agents that have yet to get it. */
+  awaited: string[];
+}
+
+/** One call, as the feed and the timeline show it. */
+export interface Step {
+  /** Unique in the home. */
+  id: string;
+  time: string;
+  task: string;
+  agent: string;
+  tool: string;
+  tab: string | null;
+  url: string | null;
+  /** One line: `clicked button "Save"`. */
+  summary: string;
+  /** `ok`, or an error's code. */
+  outcome: string;
+  /** The result's lines that tell what came of it. */
+  evidence: string[];
+  /** The action `timeline.picture` has one for it. */
+  hasPicture: boolean;
+}
+
+export interface TaskRecord {
+  task: string;
+  agent: string;
+  project: string;
+  title: string | null;
+  startedAt: string;
+  lastAt: string;
+  running: boolean;
+  steps: number;
+  failures: number;
+}
+
+export interface ProfileView {
+  name: string;
+  running: boolean;
+  /** Agents that name no profile get this one. */
+  picked: boolean;
+  openTabs: number;
+  /** The addresses that were open when its browser last ended. */
+  lastTabs: string[];
+}
+
+export interface Settings {
+  profiles: ProfileView[];
+  /** The home's policy.yaml. */
+  policy: { path: string; text: string; problem: string | null };
+  /** What each project's own files add, and what of that waits for `tabwarden trust`. */
+  projectPolicies: { project: string; files: { path: string; text: string }[]; remarks: string[] }[];
+  grants: { id: string; project: string; kind: string; subject: string; grantedAt: string }[];
+  facts: { name: string; value: string }[];
+  playbooks: { name: string; summary: string }[];
+  runs: { project: string; name: string; goal: string; done: string[]; next: string[]; savedAt: string | null }[];
+  secrets: { name: string; kind: string; domains: string[]; store: string }[];
+}
