@@ -11,11 +11,13 @@ import type { Takeover } from "../takeover/takeover.js";
 import type { Task } from "../tasks.js";
 import { Lane } from "./lane.js";
 import { TabHost } from "./page-host.js";
+import { Presence } from "./presence.js";
 
 /** A tab from one grant to its closing or reuse. Its page opens with its first call. */
 export class Tab {
   readonly lane = new Lane();
   readonly host: TabHost;
+  readonly presence = new Presence();
   /** How many navigations wait for their turn. */
   waitingDepartures = 0;
   /** Aborted when its holder gives it up, which ends its calls. */
