@@ -39,7 +39,7 @@ export class CallPath {
       if (call.intent.need === "nothing") return await result;
       return await call.task.requests.answer(jobOf(call, deadline, result), wait, call.resumes?.id);
     } catch (error) {
-      return this.#audited(envelope, await failure(envelope, error));
+      return this.#failed(envelope, error);
     }
   }
 
@@ -51,11 +51,13 @@ export class CallPath {
     try {
       const report = await this.#unlessPaused(call, deadline, (given) => given);
       auditCall(this.parts, call, "ok");
+      this.parts.timeline.note(call, report);
       return { report, tab: call.tab?.id, heading: call.tab?.heading, since: call.since };
     } catch (error) {
       const failed = toFailure(error);
       this.parts.troubles.refused(call, failed);
       auditCall(this.parts, call, failed.code);
+      this.parts.timeline.note(call, failed);
       throw failed;
     } finally {
       deadline.dispose();
@@ -89,10 +91,13 @@ export class CallPath {
     const unlink =
       call.intent.need === "nothing" ? undefined : call.task.life.onAbort((reason) => deadline.abort(reason));
     try {
-      return this.#audited(call, await this.#unlessPaused(call, deadline, (report) => success(call, report)));
+      const finish = async (report: ToolReport) => ({ report, result: await success(call, report) });
+      const { report, result } = await this.#unlessPaused(call, deadline, finish);
+      this.parts.timeline.note(call, report);
+      return this.#audited(call, result);
     } catch (error) {
       this.parts.troubles.refused(call, error);
-      return this.#audited(call, await failure(call, error));
+      return await this.#failed(call, error);
     } finally {
       endTurns(call);
       unlink?.();
@@ -131,6 +136,12 @@ export class CallPath {
         return this.#attempt(call, deadline, finish, retries - 1);
       throw (isCrash(error) && (await reloadCrashed(call, parts, deadline))) || error;
     }
+  }
+
+  async #failed(call: Envelope, error: unknown): Promise<CallResult> {
+    const failed = toFailure(error);
+    this.parts.timeline.note(call, failed);
+    return this.#audited(call, await failure(call, failed));
   }
 
   #audited(call: Envelope, result: CallResult): CallResult {

@@ -57,6 +57,7 @@ export class Daemon {
       () => this.parts.savedTabs.shutDown(),
       () => this.parts.login.close(),
       () => this.parts.profiles.stop(),
+      () => this.parts.timeline.flush(),
       () => this.parts.counters.close(),
     ]) {
       await Promise.resolve().then(step).catch(console.error);

@@ -32,6 +32,7 @@ import { Reconciler } from "./tabs/reconciler.js";
 import { TabRegister } from "./tabs/register.js";
 import { SavedTabs } from "./tabs/saved-tabs.js";
 import { Tasks } from "./tasks.js";
+import { Timeline } from "./timeline/timeline.js";
 
 /** The composition root: one home's parts. A part that is handed `this` uses only earlier ones while it is built. */
 export class Parts {
@@ -52,6 +53,7 @@ export class Parts {
   readonly pause: Pause;
   readonly login: Login;
   readonly dashboard: Dashboard;
+  readonly timeline: Timeline;
 
   readonly profiles: Profiles;
   readonly tabs: TabRegister;
@@ -89,6 +91,7 @@ export class Parts {
     this.pause = new Pause(this);
     this.login = new Login(this);
     this.dashboard = new Dashboard(this);
+    this.timeline = new Timeline(this);
 
     this.profiles = new Profiles({
       folderOf: (profile) => home.profile(profile),

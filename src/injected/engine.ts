@@ -24,6 +24,7 @@ import { heldElement, heldOrGone, hold } from "./handles.js";
 import { continueListing, type ListingOptions, newlyInView, rememberView, startListing } from "./listings.js";
 import { byFocus, byId, byPoint, search, suggest } from "./locate.js";
 import { markdownOf } from "./markdown.js";
+import { mark, unmark } from "./marks.js";
 import { currentTree, nodeFor, observe, walk } from "./observation.js";
 import { accountSigns, outlineOf } from "./outline.js";
 import type { Answer, Box, Point, Purpose } from "./protocol.js";
@@ -100,6 +101,8 @@ const methods = {
   countSecretsShown,
   cover,
   uncover,
+  mark: (handle: number) => mark(heldElement(handle)),
+  unmark,
 
   byId,
   byPoint,

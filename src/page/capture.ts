@@ -2,6 +2,7 @@
 
 import { Failure } from "../core/errors.js";
 import type { Box, Point } from "../injected/protocol.js";
+import { afterGlimpse } from "./glimpse.js";
 import { attempt, type Target } from "./locate.js";
 import { outwards } from "./pointer.js";
 import { showsSecret, withCovers } from "./screening.js";
@@ -61,6 +62,7 @@ export async function screenshot(
   { type, fullPage, maxSide }: ShotOptions,
 ): Promise<Shot> {
   const { session } = visit.page;
+  await afterGlimpse(visit.page);
   const main = await visit.mainDocument();
   await visit.ask(main, "firstPaint");
   const bounds = target && (await boundsOf(visit, target));

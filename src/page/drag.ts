@@ -89,7 +89,12 @@ export async function permitDrag(visit: Visit, permits: Permits, start: Target, 
     const { origin } = new URL(place);
     if (judged.has(origin)) continue;
     judged.add(origin);
-    await permit(visit, permits, document, { tool: "drag", place, action: `drag ${start.mention} to ${end.mention}` });
+    await permit(visit, permits, document, {
+      tool: "drag",
+      place,
+      action: `drag ${start.mention} to ${end.mention}`,
+      targets: [start, end],
+    });
   }
 }
 

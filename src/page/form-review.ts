@@ -68,15 +68,16 @@ export async function reviewForm(visit: Visit, near?: Target): Promise<FieldStat
   return reviewDocument(visit, near?.document ?? (await visit.mainDocument()), near?.handle ?? null);
 }
 
+export function faultsOf({ required, empty, message }: FieldState): string[] {
+  return [...(required && empty ? ["required, still empty"] : []), ...(message ? [`invalid: ${quote(message)}`] : [])];
+}
+
 /** A line a field: `- "Email" [ref=e4]: "ada@example" (differs: asked "ada@example.org")`. */
 export function reviewLines(fields: readonly FieldState[]): string[] {
-  return fields.map(({ ref, label, value, masked, required, empty, message, asked = "", differs }) => {
+  return fields.map((field) => {
+    const { ref, label, value, masked, asked = "", differs } = field;
     const shown = (text: string): string => (masked && text ? MASK : quote(excerpt(text, 200)));
-    const remarks = [
-      ...(differs ? [`differs: asked ${shown(asked)}`] : []),
-      ...(required && empty ? ["required, still empty"] : []),
-      ...(message ? [`invalid: ${quote(message)}`] : []),
-    ];
+    const remarks = [...(differs ? [`differs: asked ${shown(asked)}`] : []), ...faultsOf(field)];
     const head = `- ${quote(excerpt(label, 80))} [ref=e${ref}]: ${shown(value)}`;
     return remarks.length > 0 ? `${head} (${remarks.join("; ")})` : head;
   });

@@ -7,7 +7,7 @@ import type { PageDocument } from "./document.js";
 import type { Target } from "./locate.js";
 import type { Page } from "./page.js";
 import { acceptanceOf, askAbout } from "./permits.js";
-import { around, changesBetween, type Sight, sightOf } from "./sight.js";
+import { around, changesBetween, type Exhibit, type Sight, sightOf } from "./sight.js";
 import type { Visit } from "./visit.js";
 
 export interface Attempt extends Activation {
@@ -23,7 +23,7 @@ export interface Ruling {
   /** No grant covers it. */
   needsOwner(): boolean;
   /** Resolves at the owner's yes, and throws `denied` without one. */
-  ask(action: string, details: readonly string[], until: Deadline): Promise<void>;
+  ask(action: string, details: readonly string[], until: Deadline, exhibit?: Exhibit): Promise<void>;
   /** Writes it down; call it just before the input. `amounts` are those that the owner said yes to. */
   proceed(amounts?: readonly string[]): void;
 }
@@ -87,7 +87,8 @@ export class Gate {
       // The owner may want to look around in the page.
       if (gesture === "click")
         await Promise.all([document, ...around(document)].map((one) => visit.ask(one, "disarm")));
-      await ruling.ask(`${this.verb} ${what}`, [...why, ...sight.details], until);
+      const exhibit = { targets: [{ ...target, handle: control.handle }], fields: sight.fields };
+      await ruling.ask(`${this.verb} ${what}`, [...why, ...sight.details], until, exhibit);
     });
     this.#approved = { ruling, sight };
     return false;

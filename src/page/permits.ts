@@ -14,6 +14,8 @@ export interface Use {
   /** Escaped, and fit to follow "wants to". */
   action: string;
   details?: string[];
+  /** What the picture on its card points out. Without this, none is taken. */
+  targets?: Target[];
   /** What makes it need a yes of its own, whatever rules and grants allow. */
   exposes?: "storage" | "files" | undefined;
 }

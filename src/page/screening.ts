@@ -52,6 +52,7 @@ export async function screen(page: Page, document: PageDocument, method: Method,
 
 /** Asks each of the tab's documents. One that does not answer could be showing anything. */
 async function inEach<T>(visit: Visit, ask: (document: PageDocument) => Promise<T>): Promise<T[]> {
+  visit.deadline.throwIfAborted();
   const answers = visit.page.frames.documents().map(async (document) => {
     const inner = document.session !== visit.page.session;
     const answer = await (inner ? document.unlessStalled(() => ask(document), 5000) : ask(document).catch(ifGone));
@@ -67,7 +68,7 @@ async function inEach<T>(visit: Visit, ask: (document: PageDocument) => Promise<
 
 async function secretsDrawn(visit: Visit): Promise<string[]> {
   return (
-    await inEach(visit, async (document) => hideIn(visit.page, document, await document.ask("drawnTexts")))
+    await inEach(visit, async (document) => hideIn(visit.page, document, await visit.ask(document, "drawnTexts")))
   ).flat();
 }
 

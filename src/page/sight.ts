@@ -3,13 +3,29 @@ import type { ControlFacts, Surroundings } from "../core/activation.js";
 import { amountsIn, withoutClocks } from "../core/amounts.js";
 import { clip, excerpt, MASK, quote, squash } from "../core/text.js";
 import type { PageDocument } from "./document.js";
-import { reviewForm, reviewLines } from "./form-review.js";
+import { type FieldState, faultsOf, reviewForm, reviewLines } from "./form-review.js";
 import type { Target } from "./locate.js";
 import type { Visit } from "./visit.js";
+
+/** A form's value. `line` is how the details have it, and `remark` is what else that line says. */
+export interface ShownField {
+  line: string;
+  label: string;
+  value: string;
+  asked?: string | undefined;
+  remark?: string | undefined;
+}
+
+/** What a question is about in its page, for a card that can show more than lines. */
+export interface Exhibit {
+  targets: readonly Target[];
+  fields?: readonly ShownField[];
+}
 
 export interface Sight {
   /** Lines for the owner. */
   details: string[];
+  fields: ShownField[];
   /** Each part that the yes is bound to, by the name under which a change in it is told. */
   bound: Record<string, string>;
   amounts: string[];
@@ -43,13 +59,17 @@ function shownAmounts(texts: readonly string[]): string[] {
   return [...shown.map((line) => `amount shown: ${quote(clip(line, 120))}`), ...rest];
 }
 
-function hiddenLines(values: Surroundings["values"]): string[] {
-  const hidden = values.filter(({ hidden, name }) => hidden && name);
-  const lines = hidden.slice(0, MAX_HIDDEN_LINES).map(({ name, value }) => {
-    const isOpaque = TOKEN.test(name) || /^[\w+/=.-]{32,}$/.test(value);
-    return `- hidden ${quote(clip(name, 60))}: ${isOpaque ? MASK : quote(excerpt(value, 100))}`;
-  });
-  return hidden.length > lines.length ? [...lines, `… and ${hidden.length - lines.length} more hidden fields`] : lines;
+function shownField(field: FieldState): ShownField {
+  const { label, value, differs, asked = "" } = field;
+  const faults = faultsOf(field).join("; ");
+  const remark = faults ? `${quote(excerpt(label, 80))}: ${faults}` : undefined;
+  return { line: reviewLines([field]).join(), label, value, asked: differs ? asked : undefined, remark };
+}
+
+function hiddenField({ name, value }: Surroundings["values"][number]): ShownField {
+  const isOpaque = TOKEN.test(name) || /^[\w+/=.-]{32,}$/.test(value);
+  const line = `- hidden ${quote(clip(name, 60))}: ${isOpaque ? MASK : quote(excerpt(value, 100))}`;
+  return { line, label: `${clip(name, 60)} (hidden)`, value: isOpaque ? MASK : value };
 }
 
 /** `pays` makes every amount on the page count, and not only those beside the control. */
@@ -71,7 +91,10 @@ export async function sightOf(visit: Visit, target: Target, control: ControlFact
     .filter(({ hidden, name }) => !(hidden && TOKEN.test(name)))
     .map(({ name, value, fixed }) => [name, fixed ? withoutClocks(value) : value]);
   const buttons = [control, ...(form?.defaultButton ? [form.defaultButton] : [])];
+  const hidden = own.values.filter(({ hidden, name }) => hidden && name);
+  const shown = [...fields.map(shownField), ...hidden.slice(0, MAX_HIDDEN_LINES).map(hiddenField)];
   return {
+    fields: shown,
     details: [
       ...(form?.defaultButton ? [`this presses ${quote(clip(form.defaultButton.name, 80))}`] : []),
       ...(dialog ? [`in the dialog: ${quote(clip(dialog, 300))}`] : []),
@@ -79,8 +102,8 @@ export async function sightOf(visit: Visit, target: Target, control: ControlFact
       ...shownAmounts(texts),
       // A query may hold a token.
       ...(destination ? [`goes to: ${quote(clip(destination.replace(/\?.*/, "?…"), 200))}`] : []),
-      ...reviewLines(fields),
-      ...hiddenLines(own.values),
+      ...shown.map(({ line }) => line),
+      ...(hidden.length > MAX_HIDDEN_LINES ? [`… and ${hidden.length - MAX_HIDDEN_LINES} more hidden fields`] : []),
     ],
     bound: {
       "the element": `${document.context.uniqueId} ${handle}`,

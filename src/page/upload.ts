@@ -7,14 +7,14 @@ import type { FileChooser } from "./page.js";
 import { click } from "./pointer.js";
 import type { Visit } from "./visit.js";
 
-type Receiver = FileChooser & { mention: string };
+type Receiver = FileChooser & { mention: string; shown?: Target };
 
 async function receiverOf(visit: Visit, input: Target, multiple: boolean): Promise<Receiver> {
   const { document, handle } = input;
   const objectId = await visit.step(() => document.elementObject(handle));
   const { node } = await visit.step(() => document.session.send("DOM.describeNode", { objectId }));
   document.release();
-  return { document, backendNodeId: node.backendNodeId, multiple, mention: input.mention };
+  return { document, backendNodeId: node.backendNodeId, multiple, mention: input.mention, shown: input };
 }
 
 /** The page's one file input, for a call that names none. */
@@ -62,7 +62,7 @@ export interface Offer {
   /** The files' names, escaped. */
   what: string;
   /** Their paths, once they may be given to that document. */
-  release(document: PageDocument, mention: string): Promise<string[]>;
+  release(document: PageDocument, mention: string, shown: Target | undefined): Promise<string[]>;
 }
 
 /** Gives files to a file input, or to the chooser that is open. With no files, it cancels the chooser. */
@@ -78,10 +78,10 @@ export async function upload(
   }
   if (count === 0)
     throw new Failure("bad_input", "paths is empty, and no file chooser is open to cancel. Pass the files to upload.");
-  const { document, backendNodeId, multiple, mention } = await findReceiver(action, target);
+  const { document, backendNodeId, multiple, mention, shown } = await findReceiver(action, target);
   if (count > 1 && !multiple)
     throw new Failure("bad_input", `${mention} takes one file, not ${count}. Nothing was uploaded.`);
-  const files = await release(document, mention);
+  const files = await release(document, mention, target ?? shown);
   visit.page.fileChooser = undefined;
   action.begin(`gave ${what} to ${mention}`, target);
   action.counts.always = true;

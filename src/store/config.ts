@@ -19,6 +19,15 @@ function duration(fallback: string): z.ZodPrefault<z.ZodType<number>> {
     .prefault(fallback);
 }
 
+const BYTES: Record<string, number> = { kb: 1e3, mb: 1e6, gb: 1e9 };
+
+const size = z.unknown().transform((value, context) => {
+  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?)\s*([kmg]b)$/i.exec(String(value)) ?? [];
+  if (amount !== undefined || String(value) === "0") return Number(amount ?? 0) * (BYTES[unit.toLowerCase()] ?? 0);
+  context.addIssue("must be 0, or a size with a unit (KB, MB or GB), such as 100MB");
+  return z.NEVER;
+});
+
 const REFUSED_SWITCHES: [RegExp, string][] = [
   [/remote-debugging|remote-allow-origins/i, "opens a debugging port or address, which tabwarden never does"],
   [/^\W*user-data-dir|^\W*profile-directory/i, "replaces the profile; use --profile NAME"],
@@ -60,6 +69,7 @@ const schema = z.strictObject({
   dashboard: z
     .strictObject({ auto_open: z.boolean().default(true), port: z.int().min(1024).max(65_535).optional() })
     .prefault({}),
+  timeline: z.strictObject({ max_size: size.prefault("100MB"), pictures: z.boolean().default(true) }).prefault({}),
   profiles: z
     .record(z.string(), z.strictObject({ cdp: z.string().optional(), webdriver: z.string().optional() }))
     .default({}),

@@ -29,7 +29,17 @@ export class Home {
   }
 
   folder(
-    name: "audit" | "downloads" | "incidents" | "output" | "profiles" | "projects" | "playbooks" | "providers" | "runs",
+    name:
+      | "audit"
+      | "downloads"
+      | "incidents"
+      | "output"
+      | "profiles"
+      | "projects"
+      | "playbooks"
+      | "providers"
+      | "runs"
+      | "timeline",
   ): string {
     return join(this.path, name);
   }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { act } from "../page/action.js";
+import { afterGlimpse } from "../page/glimpse.js";
 import { defineTool, type Tool } from "./define.js";
 
 const side = z.int().min(50).max(10_000);
@@ -24,6 +25,7 @@ export const emulationTools: Tool[] = [
     run: ({ width, height, mobile = false }, { visit }) =>
       act(visit, async (action) => {
         const { session } = visit.page;
+        await afterGlimpse(visit.page);
         action.begin(`resized to ${width}×${height}${mobile ? ", mobile" : ""}`);
         action.counts.always = action.start.needsFrame = true;
         await visit.step(() =>

@@ -63,8 +63,12 @@ export const fileTools: Tool[] = [
         upload(action, input, {
           count: given.length,
           what: named(given),
-          release: (document, mention) =>
-            released(context, document, given, { tool: "upload", action: `upload ${named(given)} to ${mention}` }),
+          release: (document, mention, shown) =>
+            released(context, document, given, {
+              tool: "upload",
+              action: `upload ${named(given)} to ${mention}`,
+              targets: shown ? [shown] : [],
+            }),
         }),
       );
     },
@@ -86,6 +90,7 @@ export const fileTools: Tool[] = [
       for (const text of Object.values(data)) visit.page.host.sites.checkTyped(text, receiver.frame.url);
       const paths = await released(context, receiver, given, {
         tool: "drag",
+        targets: [zone],
         action: `drop ${what} on ${zone.mention}`,
         details: Object.entries(data).map(([type, text]) => `${quote(clip(type, 80))}: ${quote(excerpt(text, 500))}`),
       });

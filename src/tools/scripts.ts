@@ -60,6 +60,7 @@ function useOf({ source, target }: Script, place: string, stoppedBy: keyof typeo
   return {
     tool: "script",
     place,
+    targets: target ? [target] : [],
     exposes: storage ? "storage" : undefined,
     action: `run a script ${storage ? "that reads cookies or storage, " : ""}with the page's full powers`,
     details: [

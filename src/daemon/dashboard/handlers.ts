@@ -3,6 +3,7 @@ import { Failure } from "../../core/errors.js";
 import type { Handlers } from "../../dashboard/viewer.js";
 import { runForDashboard } from "../commands/table.js";
 import type { Parts } from "../parts.js";
+import { timelineHandlers } from "./timeline-handlers.js";
 
 function sessionHandlers({ dashboard, ownerKey }: Parts): Pick<Handlers, "session.prove" | "session.end"> {
   const sameBrowser = (publicKey: string) => [...dashboard.viewers].filter((one) => one.publicKey === publicKey);
@@ -27,6 +28,7 @@ export function handlersOf(parts: Parts): Handlers {
     runForDashboard(parts, name, input, project);
   return {
     ...sessionHandlers(parts),
+    ...timelineHandlers(parts),
 
     "card.approve": (input) => run("approve", input),
     "card.deny": (input) => run("deny", input),

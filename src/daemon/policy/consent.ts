@@ -4,11 +4,13 @@ import { Failure } from "../../core/errors.js";
 import { clip, quote } from "../../core/text.js";
 import { covers, type Permission } from "../../owner/grants.js";
 import type { Answer, Scope } from "../../owner/requests.js";
+import type { Exhibit } from "../../page/sight.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
 import type { Tab } from "../tabs/tab.js";
 import type { Task } from "../tasks.js";
 import { OpenQuestion } from "./open-question.js";
+import { Showing } from "./showing.js";
 
 export interface Asker {
   task: Task;
@@ -17,6 +19,7 @@ export interface Asker {
   /** Absent where a page acts by itself, between calls. */
   call?: Call | undefined;
   tab?: Tab | undefined;
+  exhibit?: Exhibit | undefined;
 }
 
 export interface Question extends Permission {
@@ -89,10 +92,8 @@ export class Consent {
   }
 
   /** `undefined` if the yes was another call's, and the question has to be looked at again. */
-  async #ask(
-    { task, deadline, call, tab }: Asker,
-    question: Question,
-  ): Promise<{ id: string; scope: Scope; by: string } | undefined> {
+  async #ask(asker: Asker, question: Question): Promise<{ id: string; scope: Scope; by: string } | undefined> {
+    const { task, deadline, call, tab } = asker;
     const wish = wishOf(task, question);
     if (this.parts.config.lastGood.unattended) {
       throw new Failure(
@@ -101,7 +102,7 @@ export class Consent {
       );
     }
     deadline.throwIfAborted();
-    const open = [...this.#open.values()].find((one) => one.isSameAs(task, question)) ?? this.#put(task, tab, question);
+    const open = [...this.#open.values()].find((one) => one.isSameAs(task, question)) ?? this.#put(asker, question);
     const { id } = open.request;
     const text = (): string =>
       `the owner's permission to ${wish}. Tell them: they answer with "tabwarden approve ${id}" or "tabwarden deny ${id}"`;
@@ -112,7 +113,7 @@ export class Consent {
     return { id, scope: answer.scope, by: answer.by ?? "owner" };
   }
 
-  #put(task: Task, tab: Tab | undefined, question: Question): OpenQuestion {
+  #put({ task, tab, exhibit }: Asker, question: Question): OpenQuestion {
     const { config, ownerRequests } = this.parts;
     const { kind, origin, details = [], scopes } = question;
     const request = {
@@ -126,7 +127,8 @@ export class Consent {
       summary: `${quote(task.agent)} wants to ${wishOf(task, question)}`,
       details: details.map((line) => task.redactor.apply(line)),
     };
-    const open = new OpenQuestion(task, question, request, async (until) => {
+    const showing = tab && exhibit && new Showing(tab, exhibit, details);
+    const open = new OpenQuestion(task, question, request, showing, async (until) => {
       const answer = await ownerRequests
         .ask(request, until, config.lastGood.request_ttl)
         .finally(() => this.#open.delete(request.id));

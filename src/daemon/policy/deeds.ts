@@ -7,6 +7,7 @@ import type { Permission } from "../../owner/grants.js";
 import type { Attempt, Ruling } from "../../page/gate.js";
 import type { Page } from "../../page/page.js";
 import type { Use } from "../../page/permits.js";
+import type { Exhibit } from "../../page/sight.js";
 import { classify, type Deed, deedAskedBy, operates } from "../../policy/deeds.js";
 import { originOf } from "../../policy/urls.js";
 import { auditAhead } from "../audit.js";
@@ -76,7 +77,7 @@ class DeedRuling implements Ruling {
     return this.#unmet().length > 0;
   }
 
-  async ask(action: string, details: readonly string[], deadline: Deadline): Promise<void> {
+  async ask(action: string, details: readonly string[], deadline: Deadline, exhibit?: Exhibit): Promise<void> {
     const { tab, deed } = this;
     const unmet = this.#unmet();
     const [need] = unmet;
@@ -87,7 +88,7 @@ class DeedRuling implements Ruling {
       ...(this.#top && this.#top !== this.origin ? [`in a frame of a page from ${this.#top}`] : []),
     ];
     await this.parts.consent.obtain(
-      { task: tab.task, deadline, call: tab.call, tab },
+      { task: tab.task, deadline, call: tab.call, tab, exhibit },
       { ...need, action: deed ? `${deed}: ${action}` : action, details: [...notes, ...details] },
     );
   }

@@ -4,6 +4,7 @@ import { Failure } from "../../core/errors.js";
 import type { Answer, OwnerRequest } from "../../owner/requests.js";
 import type { Task } from "../tasks.js";
 import type { Question } from "./consent.js";
+import type { Showing } from "./showing.js";
 
 export class OpenQuestion {
   readonly answer: Promise<Answer>;
@@ -18,10 +19,14 @@ export class OpenQuestion {
     readonly task: Task,
     readonly question: Question,
     readonly request: OwnerRequest,
+    readonly showing: Showing | undefined,
     ask: (until: Deadline) => Promise<Answer>,
   ) {
     this.#life = new Deadline(task.life);
-    this.answer = ask(this.#life).finally(() => this.#life.dispose());
+    this.answer = ask(this.#life).finally(() => {
+      this.#life.dispose();
+      return showing?.end();
+    });
   }
 
   /** Whether one answer could settle both. */

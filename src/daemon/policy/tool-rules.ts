@@ -65,7 +65,8 @@ export class ToolRules implements Permits {
     const question = questionOf(rules, use);
     if (!question)
       return void call?.authorities.add(rules.isDevHost(use.place) ? "dev_hosts" : `tools.${use.tool}: allow`);
-    await this.parts.consent.obtain({ task: tab.task, deadline: until, call, tab }, question);
+    const exhibit = use.targets && { targets: use.targets };
+    await this.parts.consent.obtain({ task: tab.task, deadline: until, call, tab, exhibit }, question);
     // The rules may have been edited during the wait.
     this.unlessDenied(use);
   }
