@@ -120,7 +120,7 @@ export class CallPath {
     try {
       const takeTab = lease(call, parts);
       // The owner may take minutes, and the tab be another's by then.
-      const unlink = call.tab?.lease.onAbort((reason) => deadline.abort(reason));
+      const unlink = call.tab?.use.onAbort((reason) => deadline.abort(reason));
       await decide(call, parts, deadline).finally(unlink);
       deadline.throwIfAborted();
       parts.troubles.refuseRepeat(call);

@@ -57,7 +57,7 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
       return await work(visit);
     } catch (error) {
       // A page that a call gave up on while it loaded would hold every later call.
-      if (deadline.aborted) visit.page.stopLoading();
+      if (deadline.aborted && !tab.takeover) visit.page.stopLoading();
       throw error;
     } finally {
       visit.end();
@@ -67,7 +67,7 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
 
   async function takeTurn(): Promise<T> {
     // The owner may have got the tab while this call waited for its turn.
-    if (tab.takeover) throw takenOver(tab.id);
+    if (tab.takeover) throw takenOver(tab);
     const stopClock = limitRun(call, deadline);
     tab.call ??= call;
     try {
@@ -78,7 +78,7 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
     }
   }
 
-  const unlink = tab.lease.onAbort((reason) => deadline.abort(reason));
+  const unlink = tab.use.onAbort((reason) => deadline.abort(reason));
   if (need === "dialog") return takeTurn().finally(unlink);
   if (need === "departure" && !hasTurn(call, tab)) {
     tab.waitingDepartures++;

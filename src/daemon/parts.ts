@@ -77,9 +77,10 @@ export class Parts {
     this.memory = new Memory(home);
 
     this.ownerKey = new OwnerKey(home);
-    this.ownerRequests = new OwnerRequests((request) => {
-      this.desktop.announce(request);
+    this.ownerRequests = new OwnerRequests((request, quietly) => {
       this.dashboard.refresh();
+      if (quietly) return;
+      this.desktop.announce(request);
       this.dashboard.showCard(request.id);
     });
     this.grants = new StandingGrants(home);

@@ -10,6 +10,7 @@ import { disarm } from "./guard.js";
 import { askHook } from "./hook-channel.js";
 import { markNamesSeen } from "./identity.js";
 import { briefly, lineOf } from "./lines.js";
+import { serveLiveView } from "./live-view.js";
 import type { TreeNode } from "./node.js";
 import { outlineOf } from "./outline.js";
 import { watchOwnerInput } from "./owner-input.js";
@@ -30,6 +31,7 @@ let lastFocus: Element | null = null;
 watch(document);
 watchEdits();
 watchOwnerInput();
+serveLiveView();
 
 export function walk(): Tree {
   const start = performance.now();
@@ -39,6 +41,7 @@ export function walk(): Tree {
   // Watching again restores the listeners after `document.open()`.
   watchEdits();
   watchOwnerInput();
+  serveLiveView();
   forgetRows();
   return latest;
 }

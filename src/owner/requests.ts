@@ -36,14 +36,14 @@ export class OwnerRequests {
   readonly changed = new Signal();
   readonly #waiting = new Map<string, { request: WaitingRequest; settle(answer: Answer): void }>();
 
-  constructor(readonly announce: (request: OwnerRequest) => void) {}
+  constructor(readonly announce: (request: OwnerRequest, quietly: boolean) => void) {}
 
   list(): WaitingRequest[] {
     return [...this.#waiting.values()].map(({ request }) => request);
   }
 
   /** The request is withdrawn when `until` is aborted, and expires after `ttlMs` if that is given. */
-  async ask(request: OwnerRequest, until: Deadline, ttlMs?: number): Promise<Answer> {
+  async ask(request: OwnerRequest, until: Deadline, ttlMs?: number, quietly = false): Promise<Answer> {
     until.throwIfAborted();
     if (this.#waiting.size >= MAX_WAITING) {
       throw new Failure("queue_full", `${MAX_WAITING} requests wait for the owner. Nothing was done. Try again later.`);
@@ -53,7 +53,7 @@ export class OwnerRequests {
       this.#waiting.set(request.id, { request: { ...request, askedAt: new Date().toISOString() }, settle });
       if (ttlMs !== undefined) timer = setTimeout(settle, ttlMs, { verdict: "expired" });
     });
-    this.announce(request);
+    this.announce(request, quietly);
     this.changed.notify();
     try {
       return await until.race(answer);

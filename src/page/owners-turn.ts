@@ -25,7 +25,7 @@ export function setOwnersTurn(session: Session, owners: boolean): Promise<unknow
   ]);
 }
 
-function sessionsOf(page: Page): Session[] {
+export function sessionsOf(page: Page): Session[] {
   return [...new Set([page.session, ...page.frames.documents().map(({ session }) => session)])];
 }
 

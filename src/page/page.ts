@@ -15,6 +15,7 @@ import { listenToOwner, setOwnersTurn } from "./owners-turn.js";
 import type { Use } from "./permits.js";
 import type { Place } from "./placeholders.js";
 import { PageRefs } from "./refs.js";
+import { Screencast } from "./screencast.js";
 import { ENGINE_SCRIPT, PAGE_HOOK_SCRIPT, WORLD } from "./scripts.js";
 import type { SiteGuard } from "./site-guard.js";
 
@@ -27,6 +28,8 @@ export interface PageHost {
   issueRef(): number;
   /** A password field holds this, so results must not show it. */
   notePassword(value: string, typed: boolean): void;
+  /** The owner types a password, which is masked in place of what it was a key earlier. Gives whether it is new. */
+  revisePassword(earlier: string | undefined, value: string): boolean;
   /** Knows the secrets and passwords. Its `edition` rises with each new one. */
   readonly redactor: { readonly edition: number; spans(text: string): Span[]; apply(line: string): string };
   /** Replaces a typed value's placeholders, and throws if one may not go to this frame. */
@@ -103,6 +106,7 @@ export class Page {
   readonly asked = new AskedValues();
   readonly traces = new Traces();
   readonly refs: PageRefs;
+  readonly screencast: Screencast;
   readonly ready: Promise<void>;
   readonly dialogListeners = new Set<() => void>();
   /** Its latest downloads, oldest first. */
@@ -141,13 +145,12 @@ export class Page {
     this.frames = new Frames(targetId, this.changed, (url) => this.host.sites.barsFrame(url));
     this.navigation = new Navigation(session, targetId, this.changed);
     this.refs = new PageRefs(() => host.issueRef());
+    this.screencast = new Screencast(session);
     this.#listenToTab();
     this.ready = this.#attach(session, () => [
       // Without these two, a tab in the background gets no frames and takes no input.
       session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
-      session
-        .send("Page.startScreencast", { format: "jpeg", maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 })
-        .catch(ignore),
+      this.screencast.keepAwake(),
     ]);
     this.ready.catch(ignore);
   }

@@ -84,6 +84,10 @@ export class KnownValues {
     this.edition++;
   }
 
+  delete(value: string): void {
+    if (this.#values.delete(value)) this.#forms = [...this.#values.values()].flat();
+  }
+
   /** Where the text has a whole value, in any spelling. */
   spans(text: string, layers = MAX_LAYERS): Span[] {
     if (this.#forms.length === 0) return [];

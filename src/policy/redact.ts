@@ -48,6 +48,14 @@ export class Redactor {
     if (password.length <= 1000 && !this.#typed.has(password)) (wasTyped ? this.#typed : this.#seen).add(password);
   }
 
+  /** For a password that grows key by key, whose beginnings would crowd out the rest. Gives whether it is new. */
+  revise(earlier: string | undefined, password: string): boolean {
+    if (earlier !== undefined) this.#typed.delete(earlier);
+    const isNew = !this.#typed.has(password);
+    this.add(password);
+    return isNew;
+  }
+
   /** For a tab that changes hands: its page may still show what its last holder typed. */
   inherit(other: Redactor): void {
     for (const password of [...other.#typed.values()]) this.add(password);

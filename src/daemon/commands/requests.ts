@@ -35,14 +35,16 @@ export const requestCommands: Command[] = [
     owners: true,
     input: z.object({ id, scope: z.enum(SCOPES).optional(), withActions: z.boolean().optional() }),
     preview,
-    run(input, { parts: { ownerRequests, consent } }) {
+    async run(input, { parts: { ownerRequests, consent, tabs } }) {
       const scope = input.scope ?? ownerRequests.get(input.id).scopes[0] ?? "once";
       const { withActions } = input;
       if (withActions && (scope !== "task" || !consent.open(input.id)?.question.actions)) {
         const next = "Nothing was changed. Leave it out.";
         throw new Failure("bad_input", `--with-actions is for opening a sensitive site, with the scope task. ${next}`);
       }
-      const { id, summary } = ownerRequests.answer(input.id, { verdict: "approved", scope, withActions });
+      const { id, summary, tab } = ownerRequests.answer(input.id, { verdict: "approved", scope, withActions });
+      const takeover = tabs.get(tab ?? "")?.takeover;
+      if (takeover?.request === id) await takeover.over;
       const covered = withActions ? `${scope}, with actions` : scope;
       return { json: { id, scope, withActions }, lines: [`approved ${id} (${covered}): ${summary}`] };
     },

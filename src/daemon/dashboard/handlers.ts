@@ -3,6 +3,7 @@ import { Failure } from "../../core/errors.js";
 import type { Handlers } from "../../dashboard/viewer.js";
 import { runForDashboard } from "../commands/table.js";
 import type { Parts } from "../parts.js";
+import { liveHandlers } from "./live-handlers.js";
 import { timelineHandlers } from "./timeline-handlers.js";
 
 function sessionHandlers({ dashboard, ownerKey }: Parts): Pick<Handlers, "session.prove" | "session.end"> {
@@ -29,6 +30,7 @@ export function handlersOf(parts: Parts): Handlers {
   return {
     ...sessionHandlers(parts),
     ...timelineHandlers(parts),
+    ...liveHandlers(parts),
 
     "card.approve": (input) => run("approve", input),
     "card.deny": (input) => run("deny", input),

@@ -46,6 +46,8 @@ function isRefusal(error: unknown): error is Failure {
 export class TabSites implements SiteGuard {
   /** The tab whose page opened this one. */
   opener: TabSites | undefined;
+  /** Present while the tab loads an address of the owner's. It is stopped, unasked, where the agent may not go. */
+  ownersWay: { stoppedAt?: string } | undefined;
   #held: HeldAsk | undefined;
   #lastTurn: Turn | undefined;
   #lastPasses: Passes | undefined;
@@ -99,6 +101,10 @@ export class TabSites implements SiteGuard {
     const tool = rules.publicTool(url);
     const { verdict } = rules.judge(url);
     if (this.#isOwners || (verdict === "allow" && !tool)) return true;
+    if (this.ownersWay) {
+      if (this.barsFrame(url)) this.ownersWay.stoppedAt = url;
+      return this.ownersWay.stoppedAt === undefined;
+    }
     // Until a popup has a page, what happens to it is the doing of the call that opened it.
     const opener = page.navigation.commits === 0 && !this.#turn ? this.opener : undefined;
     const subject = `${verdict} ${originOf(url)}`;
@@ -135,7 +141,7 @@ export class TabSites implements SiteGuard {
       request ??= hold();
       if (!ask) {
         this.#held?.end();
-        ask = new HeldAsk(subject, [tab.task.life, tab.lease, turn?.visit.deadline]);
+        ask = new HeldAsk(subject, [tab.task.life, tab.use, turn?.visit.deadline]);
         ask.follow(request);
         this.#held = ask;
       }

@@ -32,6 +32,10 @@ export class TabHost implements PageHost {
     this.tab.task.redactor.add(value, typed);
   }
 
+  revisePassword(earlier: string | undefined, value: string): boolean {
+    return this.tab.task.redactor.revise(earlier, value);
+  }
+
   get redactor(): PageHost["redactor"] {
     return this.tab.task.redactor;
   }

@@ -26,10 +26,13 @@ export function noTab(): Failure {
   return new Failure("not_found", "you have no tab. Nothing was done. Open a page with browser_navigate.");
 }
 
-export function takenOver(id: string): Failure {
+export function takenOver({ id, takeover }: Tab, done = "Nothing was done."): Failure {
+  const wait = takeover?.isAwaited
+    ? "Wait for your browser_ask_owner call"
+    : "Call again once they have handed it back";
   return new Failure(
     "tab_leased",
-    `the owner has taken over ${id}, and no agent can see or touch it until it is back. Nothing was done. Wait for your browser_ask_owner call, or open another tab with browser_tabs new.`,
+    `the owner has taken over ${id}, and no agent can see or touch it until it is back. ${done} ${wait}, or open another tab with browser_tabs new.`,
   );
 }
 
@@ -107,7 +110,7 @@ export class TabRegister {
   /** The task's tab of that id. */
   held(task: Task, id: string, byRef = false): Tab {
     const tab = this.#tabs.get(id);
-    if (tab?.takeover && tab.task.project === task.project) throw takenOver(id);
+    if (tab?.takeover && tab.task.project === task.project) throw takenOver(tab);
     if (tab?.task === task && !tab.free) return tab;
     const loss = task.losses.of(id);
     if (loss?.cause === "closed") task.current.moveOn(id, this.of(task).at(-1)?.id);

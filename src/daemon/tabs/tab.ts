@@ -20,8 +20,10 @@ export class Tab {
   readonly presence = new Presence();
   /** How many navigations wait for their turn. */
   waitingDepartures = 0;
-  /** Aborted when its holder gives it up, which ends its calls. */
+  /** Aborted when its holder gives it up. */
   lease = new Deadline();
+  /** Aborted with the lease, and when the owner takes the tab over. That ends its calls and questions. */
+  use = new Deadline(this.lease);
   page: Page | undefined;
   /** The page of its last holder, which its first call clears and takes over. */
   pooledPage: Page | undefined;
@@ -113,7 +115,23 @@ export class Tab {
   endLease(how: string): void {
     const next = "Input already sent may have taken effect. See your other tabs with browser_tabs list.";
     this.lease.abort(new Failure("not_found", `${this.id} was ${how} before this call ended. ${next}`));
-    if (!this.#closed) this.lease = new Deadline();
+    if (this.#closed) return;
+    this.lease = new Deadline();
+    this.use = new Deadline(this.lease);
+  }
+
+  /** Ends its holder's calls, and leaves the lease. */
+  interrupt(reason: Failure): void {
+    // A load that an agent began must not go on where nothing gates it.
+    if (this.call) this.page?.stopLoading();
+    this.use.abort(reason);
+    this.use = new Deadline(this.lease);
+  }
+
+  /** Its page, for the owner, who does not wait for one to open. */
+  livePage(): Page {
+    if (this.page && !this.page.life.aborted) return this.page;
+    throw new Failure("not_actionable", `${this.id} has no page yet. Nothing was done. Try again in a moment.`);
   }
 
   async open(deadline: Deadline): Promise<Page> {

@@ -25,8 +25,7 @@ import { conditionHolds, type Until } from "./until.js";
 type Ending = Answer | { verdict: "condition" };
 
 const ANSWER_MS = 1000;
-const NO_WINDOW =
-  "This browser has no window, so they cannot see the tab: to sign in they can use tabwarden login, and for more set browser.headless: false";
+const NO_WINDOW = 'This browser has no window: they see and use the tab with "tabwarden dashboard"';
 
 export class AskOwner {
   readonly parts: Parts;
@@ -74,6 +73,7 @@ export class AskOwner {
     let ending: Ending | undefined;
     encounters.conclude(scene, "unresolved", "handed to the owner");
     try {
+      takeover.isAwaited = true;
       await takeover.begin();
       if (hasWindow) takeover.page.session.send("Page.bringToFront").catch(ignore);
       parts.savedTabs.saveSoon();
@@ -81,6 +81,7 @@ export class AskOwner {
       parts.incidents.announce({ project: request.project, trigger: "sign_in", tab: tab.id, summary });
       ending = await this.#wait(takeover, request, wish, hasWindow);
     } finally {
+      takeover.isAwaited = false;
       const unanswered = ending === undefined || ending.verdict === "expired";
       // Word of the owner's input may still be on its way.
       if (unanswered) await takeover.page.answers(ANSWER_MS);
@@ -136,13 +137,14 @@ export class AskOwner {
         `address: ${safeUrl(tab)}`,
         hasWindow
           ? "The tab is in front in the browser's window. No agent sees it until you approve, which hands it back."
-          : "The browser has no window. To sign in, deny this and run tabwarden login; for more, set browser.headless: false.",
+          : "Use the tab in the live view of tabwarden dashboard. No agent sees it until you approve, which hands it back.",
       ],
     };
   }
 
-  async #wait({ page }: Takeover, request: OwnerRequest, until: Until, hasWindow: boolean): Promise<Ending> {
+  async #wait(takeover: Takeover, request: OwnerRequest, until: Until, hasWindow: boolean): Promise<Ending> {
     const { call, tab, parts } = this;
+    const { page } = takeover;
     const { id } = request;
     const over = new Deadline(this.deadline);
     const unlink = page.life.onAbort((reason) => over.abort(reason));
@@ -150,7 +152,7 @@ export class AskOwner {
     const text = (): string =>
       `the owner to take over ${tab.id}. ${where}. Tell them: they hand it back with "tabwarden approve ${id}", or refuse with "tabwarden deny ${id}"`;
     const ending = Promise.race<Ending>([
-      parts.ownerRequests.ask(request, over, parts.config.lastGood.request_ttl),
+      takeover.ask(request, over, { ttlMs: parts.config.lastGood.request_ttl }),
       conditionHolds(page, until, over).then(() => ({ verdict: "condition" })),
     ]);
     try {
@@ -163,10 +165,9 @@ export class AskOwner {
 
   /** An agent that stops waiting does not get a tab back from under the owner's hands. */
   async #leaveWithOwner(takeover: Takeover, request: OwnerRequest): Promise<void> {
-    const { ownerRequests } = this.parts;
     const summary = `${quote(request.agent)} no longer waits for ${request.tab}, which is yours until you hand it back`;
     const left = { ...request, id: this.parts.nextRequestId(), summary, details: [] };
-    await ownerRequests.ask(left, takeover.page.life).catch(ignore);
+    await takeover.ask(left, takeover.page.life).catch(ignore);
     await takeover.end();
   }
 

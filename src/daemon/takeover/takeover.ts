@@ -1,15 +1,29 @@
 // A tab and its popups while they are the owner's: no agent sees or touches them, and no policy applies in them.
 import { pushBounded } from "../../core/bounded.js";
+import { type Deadline, ignore } from "../../core/deadline.js";
 import type { OwnerInput } from "../../injected/protocol.js";
+import type { Answer, OwnerRequest } from "../../owner/requests.js";
 import { beginOwnersTurn, endOwnersTurn, forgetSince } from "../../page/owners-turn.js";
 import type { Page } from "../../page/page.js";
+import { takenOver } from "../tabs/register.js";
 import type { Tab } from "../tabs/tab.js";
 
 const MAX_VALUES = 80;
+const STOPPED = "This call was stopped; input that it had already sent may have taken effect.";
 
 export class Takeover {
   /** The owner has clicked or typed in it. */
   touched = false;
+  /** A `browser_ask_owner` call waits for it. */
+  isAwaited = false;
+  isEnding = false;
+  /** The id of the request whose answer ends it. */
+  request: string | undefined;
+  #markOver: () => void = ignore;
+  /** Resolves once agents can use its tabs again. */
+  readonly over = new Promise<void>((resolve) => {
+    this.#markOver = resolve;
+  });
   /** All that anyone is told of the tab's address until it is back. */
   readonly url: string;
   readonly #since = performance.now();
@@ -30,9 +44,20 @@ export class Takeover {
     this.include(this.tab);
     for (const member of this.#tabs) {
       const { task, parts, id } = member;
-      for (const other of parts.tabs.of(task)) if (other.opener === id && !other.takeover) this.include(other);
+      for (const other of parts.tabs.all())
+        if (other.task === task && other.opener === id && !other.takeover) this.include(other);
+      if (member !== this.tab || !this.isAwaited) member.interrupt(takenOver(member, STOPPED));
     }
     await Promise.all(this.#pages().map(beginOwnersTurn));
+  }
+
+  ask(
+    request: OwnerRequest,
+    until: Deadline,
+    { ttlMs, quietly }: { ttlMs?: number; quietly?: boolean } = {},
+  ): Promise<Answer> {
+    this.request = request.id;
+    return this.tab.parts.ownerRequests.ask(request, until, ttlMs, quietly);
   }
 
   include(tab: Tab): void {
@@ -52,6 +77,11 @@ export class Takeover {
   }
 
   async end(): Promise<void> {
+    this.isEnding = true;
+    await this.#giveBack().finally(this.#markOver);
+  }
+
+  async #giveBack(): Promise<void> {
     const { tab, page } = this;
     const navigated = (): boolean => page.navigation.commits !== this.#commits || page.url !== this.url;
     await Promise.all(this.#pages().map((one) => endOwnersTurn(one, () => one !== page || navigated())));
