@@ -27,11 +27,22 @@ function folder(path: string): string {
 export function withAgentOptions(command: Command): Command {
   return command
     .option("--agent <name>", "the agent whose tabs these are", agentName)
-    .option("--profile <name>", "the browser and logins to use (default: default)", profileName)
+    .option(
+      "--profile <name>",
+      "the browser and logins to use (default: default, or the one picked in the dashboard)",
+      profileName,
+    )
     .option("--project <dir>", "the project (default: the nearest one upward)", folder);
 }
 
 export function identityOf(command: Command, fallbackAgent: string, lasting: boolean): Identity {
-  const { agent = fallbackAgent, profile = "default", project } = command.optsWithGlobals<AgentOptions>();
-  return { agent, profile, project, cwd: process.cwd(), lasting };
+  const { agent = fallbackAgent, profile, project } = command.optsWithGlobals<AgentOptions>();
+  return {
+    agent,
+    profile: profile ?? "default",
+    anyProfile: profile === undefined,
+    project,
+    cwd: process.cwd(),
+    lasting,
+  };
 }

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import { tail } from "../core/text.js";
+import { count, tail } from "../core/text.js";
 import { Home } from "../store/home.js";
 import { Link, LinkLost } from "../wire/link.js";
 import type { DaemonStatus } from "../wire/messages.js";
 import { connectOrStart } from "../wire/start-daemon.js";
-import type { AgentOptions } from "./agent-options.js";
+import { type AgentOptions, identityOf } from "./agent-options.js";
 import { keyFromEnvironment } from "./owner-key.js";
 
 function unlessGone(error: unknown): undefined {
@@ -36,6 +36,7 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
         paused,
         browser,
         browsers,
+        dashboard: status?.dashboard ?? null,
         tabs,
       }),
     );
@@ -49,6 +50,9 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
       ({ profile: name, pid, product, mode }) => `browser  process ${pid}, ${product}, ${mode}, profile ${name}`,
     ),
     ...(browsers.length === 0 ? ["browser  not running"] : []),
+    ...(status?.dashboard
+      ? [`view     dashboard on port ${status.dashboard.port}, with ${count(status.dashboard.viewers, "page")} open`]
+      : []),
     ...tabs.map(({ id, agent, url }) => `tab      ${id} ${url} (${tail(agent)})`),
   ];
   console.log(lines.join("\n"));
@@ -84,8 +88,8 @@ export function addDaemonCommands(program: Command): void {
       const home = new Home();
       const link = await connectOrStart(home);
       try {
-        const { profile = "default" } = command.optsWithGlobals<AgentOptions>();
-        const launched = await link.request("launch", { profile, ownerKey: keyFromEnvironment });
+        const { profile, anyProfile } = identityOf(command, "cli", true);
+        const launched = await link.request("launch", { profile, anyProfile, ownerKey: keyFromEnvironment });
         if (keyFromEnvironment && !launched?.hasKey)
           console.error("note: this home is not new, so it did not take your key. Run tabwarden key set.");
         printStatus(command, home, await link.request("status", null));

@@ -55,9 +55,11 @@ program
 program
   .command("demo")
   .description("watch several scripted agents work at once on a bundled site, in a throwaway home")
+  .option("--dashboard", "show it in the dashboard (the default at a terminal)")
+  .option("--no-dashboard", "only tell it here")
   .option("--json", "print {ok, agents, checks}")
-  .action(async ({ json = false }: { json?: boolean }) => {
-    process.exitCode = (await (await import("../demo/demo.js")).runDemo(json)) ? 0 : 1;
+  .action(async (options: { json?: boolean; dashboard?: boolean }) => {
+    process.exitCode = (await (await import("../demo/demo.js")).runDemo(options)) ? 0 : 1;
   });
 
 program.commandsGroup("Tools, as the agent named by --agent (default: cli):");

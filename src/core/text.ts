@@ -22,7 +22,7 @@ export function tail(text: string): string {
 
 /** The words that start a line of a result, before a colon. */
 export const RESULT_WORDS =
-  "effect|request|since|more|failure|dialog|download|popup|uncaught|invalid|prompt|focus|lost|note|result|saved|screenshot|checkpoint";
+  "effect|request|since|more|failure|dialog|download|popup|uncaught|invalid|prompt|focus|lost|note|result|saved|screenshot|checkpoint|message";
 
 const RESULT_LINE = new RegExp(
   String.raw`^\s*(?:(?:${RESULT_WORDS}):(?:\s|$)|pending r\d|t\d+ \S+:|[+~-] +- |- [a-z]+ ")`,

@@ -1,4 +1,5 @@
 // The audit stage: what is written down of a call, and of an owner's command.
+import { Failure } from "../core/errors.js";
 import { sanitizeText } from "../policy/sanitize.js";
 import { originOf } from "../policy/urls.js";
 import { noteActivity } from "../store/aiwg-activity.js";
@@ -68,4 +69,16 @@ export function auditCommand(
     anyone: outcome === "denied" ? "none: refused" : "needs no proof",
   }[by];
   audit.append({ agent: by === "anyone" ? by : "owner", task: "-", tool: name, element, authority, outcome });
+}
+
+/** Does something that only the dashboard offers, and writes down how it went. */
+export async function audited<T>(parts: Parts, name: string, input: object, work: () => T | Promise<T>): Promise<T> {
+  try {
+    const result = await work();
+    auditCommand(parts, { name, input }, "dashboard", "ok");
+    return result;
+  } catch (error) {
+    auditCommand(parts, { name, input }, "dashboard", error instanceof Failure ? error.code : "error");
+    throw error;
+  }
 }

@@ -10,7 +10,7 @@ import { onTab } from "./on-tab.js";
 import type { Parts } from "./parts.js";
 import { decide } from "./policy/decide.js";
 import type { Wait } from "./requests.js";
-import { failure, isCrash, nextPage, outcomeOf, success, toFailure } from "./results.js";
+import { failure, isCrash, nextPage, outcomeOf, success, toFailure, withMail } from "./results.js";
 import { lease, leave, tabMeant } from "./tabs/lease.js";
 import { reloadCrashed } from "./tabs/recovery.js";
 import { endTurns } from "./tabs/turns.js";
@@ -25,7 +25,13 @@ export class CallPath {
 
   /** `cancelled` is aborted if the client withdraws the call before it is answered. */
   async call(caller: Caller, name: string, raw: unknown, cancelled: Deadline): Promise<CallResult> {
-    const envelope = envelopeOf(caller, this.parts.tasks, name, raw);
+    const envelope = envelopeOf(caller, this.parts, name, raw);
+    const result = await this.#answer(envelope, raw, cancelled);
+    envelope.deferred = true;
+    return envelope.mailed || cancelled.aborted ? result : withMail(result, envelope.task, this.parts.mail);
+  }
+
+  async #answer(envelope: Envelope, raw: unknown, cancelled: Deadline): Promise<CallResult> {
     try {
       const wait = { budgetMs: this.parts.config.get().wait_budget, cancelled };
       const call = this.#orSaved(parseCall(envelope, raw));

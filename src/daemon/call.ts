@@ -7,9 +7,10 @@ import type { EffectClass, Intent, Need, Tool } from "../tools/define.js";
 import { parseInput } from "../tools/parse.js";
 import type { CallResult } from "../wire/messages.js";
 import type { Hold } from "./holds.js";
+import type { Parts } from "./parts.js";
 import type { Job } from "./requests.js";
 import type { Tab } from "./tabs/tab.js";
-import type { Caller, Task, Tasks } from "./tasks.js";
+import type { Caller, Task } from "./tasks.js";
 
 /** What is known of a call from the start, even of one that does not parse. */
 export interface Envelope {
@@ -23,6 +24,11 @@ export interface Envelope {
   url?: string | undefined;
   /** What happened in its tab since that tab's last result. */
   since: readonly string[];
+  /** Takes the messages that its result is to carry. */
+  readonly mail: () => string[];
+  /** `mailed`: its result has had its messages. `deferred`: it has answered, so a later result may lie unread for long. */
+  mailed?: boolean;
+  deferred?: boolean;
   /** What allowed it, where something had to: a rule, a grant or an approval. */
   readonly authorities: Set<string>;
 }
@@ -48,20 +54,25 @@ function textField(raw: unknown, key: string, length: number): string | undefine
   return text ? clip(text, length) : undefined;
 }
 
-export function envelopeOf(caller: Caller, tasks: Tasks, name: string, raw: unknown): Envelope {
+export function envelopeOf(caller: Caller, { tasks, mail }: Parts, name: string, raw: unknown): Envelope {
   const subagent = textField(raw, "agent", 64);
   const element = textField(raw, "element", 200);
   const task = tasks.of(caller, subagent);
   task.redactor.hear(raw);
-  return {
+  const envelope: Envelope = {
     caller,
     task,
     subagent,
     name: clip(name, 60),
     element,
     since: [],
+    mail() {
+      envelope.mailed = true;
+      return envelope.deferred ? [] : mail.take(task);
+    },
     authorities: new Set(),
   };
+  return envelope;
 }
 
 function callOf(envelope: Envelope, tool: Tool, raw: unknown, root?: Call): Call {
@@ -77,7 +88,7 @@ export function parseCall(envelope: Envelope, raw: unknown): Call {
 
 export function parseStep({ caller, task, subagent, root }: Call, tool: Tool, raw: unknown): Call {
   const envelope = { caller, task, subagent, name: tool.name, element: undefined };
-  return callOf({ ...envelope, since: [], authorities: new Set() }, tool, raw, root);
+  return callOf({ ...envelope, since: [], mail: () => [], authorities: new Set() }, tool, raw, root);
 }
 
 export function resumedCall(envelope: Envelope, saved: SavedRequest): Call {

@@ -71,7 +71,7 @@ export class ClientConnection {
       case "ping":
         return null;
       case "launch":
-        return this.daemon.launch(params.profile, params.ownerKey);
+        return this.daemon.launch(this.daemon.parts.profileChoice.of(params), params.ownerKey);
       case "command":
         return runCommand(this.daemon.parts, params);
       case "status":
@@ -95,8 +95,9 @@ export class ClientConnection {
         `the running daemon (${VERSION}) speaks protocol ${PROTOCOL} and this client ${protocol}. ${mend}`,
       );
     }
-    const { agent, profile, cwd, project, lasting } = identity;
-    const { home, tasks } = this.daemon.parts;
+    const { agent, cwd, project, lasting } = identity;
+    const { home, tasks, profileChoice } = this.daemon.parts;
+    const profile = profileChoice.of(identity);
     this.#caller ??= { agent, profile, lasting, files: new ProjectFiles(findProject(cwd, project, home), home) };
     tasks.connected(this.#caller);
     return { version: VERSION };

@@ -3,7 +3,7 @@ import { VERSION } from "../core/version.js";
 import type { Home } from "../store/home.js";
 import type { DaemonStatus } from "../wire/messages.js";
 import { Parts } from "./parts.js";
-import { checkProfile } from "./profile-names.js";
+import { checkProfile } from "./profiles/names.js";
 import { safeUrl } from "./tabs/checkpoints.js";
 
 /** One home's daemon: its start, its status and its end. */
@@ -28,7 +28,9 @@ export class Daemon {
   }
 
   status(): DaemonStatus {
+    const { port, viewers } = this.parts.dashboard;
     return {
+      dashboard: port === undefined ? undefined : { port, viewers: viewers.size },
       pid: process.pid,
       version: VERSION,
       paused: this.parts.pause.isOn,
@@ -55,6 +57,7 @@ export class Daemon {
     // Each step runs though another fails, as all that write do once the home has been deleted.
     for (const step of [
       () => this.parts.savedTabs.shutDown(),
+      () => this.parts.lastTabs.note(),
       () => this.parts.login.close(),
       () => this.parts.profiles.stop(),
       () => this.parts.timeline.flush(),

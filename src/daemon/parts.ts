@@ -22,6 +22,9 @@ import { Memory } from "./memory.js";
 import { Login } from "./owner/login.js";
 import { Pause } from "./owner/pause.js";
 import { Consent } from "./policy/consent.js";
+import { ProfileChoice } from "./profiles/choice.js";
+import { LastTabs } from "./profiles/last-tabs.js";
+import { OwnTabs } from "./profiles/own-tabs.js";
 import { Projects } from "./projects/projects.js";
 import { Addresses } from "./tabs/addresses.js";
 import { Allocator } from "./tabs/allocator.js";
@@ -32,6 +35,7 @@ import { Reconciler } from "./tabs/reconciler.js";
 import { TabRegister } from "./tabs/register.js";
 import { SavedTabs } from "./tabs/saved-tabs.js";
 import { Tasks } from "./tasks.js";
+import { Mail } from "./team/mail.js";
 import { Timeline } from "./timeline/timeline.js";
 
 /** The composition root: one home's parts. A part that is handed `this` uses only earlier ones while it is built. */
@@ -56,6 +60,9 @@ export class Parts {
   readonly timeline: Timeline;
 
   readonly profiles: Profiles;
+  readonly profileChoice: ProfileChoice;
+  readonly lastTabs: LastTabs;
+  readonly ownTabs = new OwnTabs(this);
   readonly tabs: TabRegister;
   readonly records: AllProjectRecords;
   readonly savedTabs: SavedTabs;
@@ -68,6 +75,7 @@ export class Parts {
   readonly tasks: Tasks;
   readonly projects: Projects;
   readonly chats = new Chats(this);
+  readonly mail = new Mail();
   readonly calls: CallPath;
 
   constructor(readonly home: Home) {
@@ -84,7 +92,7 @@ export class Parts {
       this.dashboard.showCard(request.id);
     });
     this.grants = new StandingGrants(home);
-    this.policies = new Policies(home);
+    this.policies = new Policies(home, { remembers: true, dashboardPort: () => this.dashboard.port });
     this.secrets = new Secrets(home);
     this.consent = new Consent(this);
     this.incidents = new Incidents(home);
@@ -99,6 +107,8 @@ export class Parts {
       launchSettings: () => this.config.get().browser,
       keepUnclaimedDownload: (path, name) => moveInto(home.folder("downloads"), name, path),
     });
+    this.profileChoice = new ProfileChoice(this);
+    this.lastTabs = new LastTabs(this);
     this.tabs = new TabRegister(this);
     this.records = new AllProjectRecords(home);
     this.savedTabs = new SavedTabs(this);

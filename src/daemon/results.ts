@@ -5,11 +5,16 @@ import { Failure, messageOf } from "../core/errors.js";
 import { clip, count, tail } from "../core/text.js";
 import { EngineRefusal } from "../page/document.js";
 import type { ToolReport } from "../tools/define.js";
+import { MAX_RESULT_BYTES } from "../tools/pager.js";
 import { Misuse } from "../tools/parse.js";
 import type { CallResult } from "../wire/messages.js";
 import type { Envelope } from "./call.js";
+import type { Task } from "./tasks.js";
+import type { Mail } from "./team/mail.js";
 
 const NEXT_PAGE_MS = 9000;
+/** For the note about further messages, and for masks that are longer than what they hide. */
+const SPARE_BYTES = 1000;
 
 type Lines = AsyncIterable<string> | Iterable<string>;
 
@@ -17,8 +22,17 @@ async function* redacted({ task }: Envelope, ...parts: Lines[]): AsyncGenerator<
   for (const part of parts) for await (const line of part) yield task.redactor.apply(line).toWellFormed();
 }
 
-function asides({ task, since }: Envelope): string[] {
-  return [...task.takeNotices(), ...(since.length > 0 ? ["since:", ...since.map((line) => `  ${line}`)] : [])];
+function asides({ task, since, mail }: Envelope): string[] {
+  const happened = since.length > 0 ? ["since:", ...since.map((line) => `  ${line}`)] : [];
+  return [...task.takeNotices(), ...mail(), ...happened];
+}
+
+/** Adds messages to a result that was made without them, as far as it has room. */
+export function withMail(result: CallResult, task: Task, mail: Mail): CallResult {
+  const lines = mail.take(task, () => MAX_RESULT_BYTES - SPARE_BYTES - Buffer.byteLength(result.text));
+  if (lines.length === 0) return result;
+  const added = lines.map((line) => `\n${task.redactor.apply(line)}`).join("");
+  return { ...result, text: result.text.replace(/(\nmore: .*)?$/, (more) => added + more) };
 }
 
 function firstPage(call: Envelope, lines: AsyncIterable<string>): Promise<string> {

@@ -46,6 +46,8 @@ export class Task {
   title: string | undefined;
   batch: string | undefined;
   lasting = false;
+  /** It stands for the owner, as the holder of the tabs that they opened. */
+  isOwners = false;
   calledAt = 0;
   graceTimer: NodeJS.Timeout | undefined;
   #notices: string[] = [];
@@ -90,6 +92,13 @@ export class Tasks {
 
   all(): Task[] {
     return [...this.#tasks.values()];
+  }
+
+  /** Those with a task, and those that are connected and yet to call. */
+  agentsOf(project?: string): Pick<Task, "project" | "agent">[] {
+    const connected = [...this.#connected].map(({ agent, files }) => ({ agent, project: files.project.root }));
+    const all = [...this.all(), ...connected].filter((one) => project === undefined || one.project === project);
+    return [...new Map(all.map((one) => [JSON.stringify([one.project, one.agent]), one])).values()];
   }
 
   /** The task of another agent of the caller's project, which may be its subagent, or connected and yet to call. */

@@ -8,6 +8,7 @@ import type { Parts } from "./parts.js";
 import { ToolRules } from "./policy/tool-rules.js";
 import { tabControl } from "./tabs/control.js";
 import { AskOwner } from "./takeover/ask-owner.js";
+import { teamAccess } from "./team/team.js";
 
 /** All that a tool can reach: its own task's share of the daemon. */
 export function toolContext(call: Call, parts: Parts, deadline: Deadline, visit: Visit | undefined): ToolContext {
@@ -34,6 +35,9 @@ export function toolContext(call: Call, parts: Parts, deadline: Deadline, visit:
     },
     get memory() {
       return memoryAccess(call, parts);
+    },
+    get team() {
+      return teamAccess(call, parts);
     },
     selectTab: () => tab && task.current.select(caller.profile, tab.id),
     get tabs(): TabControl {

@@ -74,7 +74,8 @@ export class Viewer {
 
   signOut(): void {
     this.life.abort(new Error("the dashboard's session has ended"));
-    this.socket.close(SIGNED_OUT);
+    // After the answer to the action that ended it.
+    setImmediate(() => this.socket.close(SIGNED_OUT));
   }
 
   async #receive(text: string): Promise<void> {

@@ -12,6 +12,8 @@ export interface Step {
   expect: RegExp[];
   /** The call is meant to be refused. */
   refused?: boolean;
+  /** A refusal that may come instead, and is no failure of the demo. */
+  orElse?: RegExp;
 }
 
 export interface StepRecord {
@@ -32,25 +34,27 @@ export class Agent {
 
   constructor(
     readonly name: string,
-    readonly onStep: (step: StepRecord) => void,
+    readonly onStep: (step: StepRecord) => void | Promise<void>,
   ) {}
 
-  connect({ project, env }: Stage): Promise<void> {
+  async connect({ project, env }: Stage, goal: string): Promise<void> {
     const args = [COMMAND, "mcp", "--agent", this.name];
-    return this.#client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: project, env }));
+    await this.#client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: project, env }));
+    await this.#client.callTool({ name: "browser_task", arguments: { action: "start", title: goal } });
   }
 
   /** Returns the reply. Throws if it is not the expected one. */
-  async step({ does, tool, input, expect, refused = false }: Step): Promise<string> {
+  async step({ does, tool, input, expect, refused = false, orElse }: Step): Promise<string> {
     const { content, isError = false } = await this.#client.callTool({ name: tool, arguments: input });
     const reply = content.map((block) => (block.type === "text" ? block.text : "")).join("");
     const lines = reply.split("\n").map((line) => line.trim());
-    const matched = expect.flatMap((pattern) => lines.find((line) => pattern.test(line)) ?? []);
-    const ok = isError === refused && matched.length === expect.length;
+    const patterns = orElse?.test(reply) ? [orElse] : expect;
+    const matched = patterns.flatMap((pattern) => lines.find((line) => pattern.test(line)) ?? []);
+    const ok = isError === (refused || patterns !== expect) && matched.length === patterns.length;
     const record = { does, tool, ok, saw: ok ? matched : lines.slice(0, LINES_OF_A_SURPRISE) };
     this.replies.push(reply);
     this.steps.push(record);
-    this.onStep(record);
+    await this.onStep(record);
     if (!ok) throw new Error(`${tool} did not answer as expected`);
     return reply;
   }

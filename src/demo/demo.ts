@@ -1,5 +1,7 @@
+import { ignore } from "../core/deadline.js";
 import { messageOf } from "../core/errors.js";
 import { connectOrStart } from "../wire/start-daemon.js";
+import { Audience } from "./audience.js";
 import { type Check, checkWork } from "./checks.js";
 import { Narrator } from "./narrator.js";
 import { Owner } from "./owner.js";
@@ -37,7 +39,7 @@ async function startBrowser({ home }: Stage, ownerKey: string): Promise<string> 
   }
 }
 
-async function play(narrator: Narrator): Promise<Outcome> {
+async function play(narrator: Narrator, showsDashboard: boolean): Promise<Outcome> {
   const interrupted = interruption();
   const stage = new Stage();
   const owner = new Owner(stage, (step) => narrator.step("owner", step));
@@ -46,9 +48,15 @@ async function play(narrator: Narrator): Promise<Outcome> {
   try {
     // Not interrupted: a daemon or browser that is half started would escape the clean-up.
     narrator.opening(await startBrowser(stage, owner.key), site.url);
+    const audience = showsDashboard ? new Audience(owner, narrator) : undefined;
+    owner.audience = audience;
+    await Promise.race([interrupted, audience?.invite()]);
+    narrator.beginning();
     const agents = await Promise.race([interrupted, troupe.perform(stage, site.url)]);
     const checks = checkWork(site, troupe.replies);
     narrator.checks(checks);
+    // The work is done, so Ctrl-C is now one more way to end it.
+    await Promise.race([interrupted, audience?.linger()]).catch(ignore);
     return { ok: [...agents, ...checks].every(({ ok }) => ok), agents, checks };
   } finally {
     // The agents go first, or a call of theirs could start another daemon.
@@ -64,9 +72,9 @@ function whyFailed({ error, agents }: Outcome): string {
 }
 
 /** Returns whether every agent did its work and the site really received it. */
-export async function runDemo(json: boolean): Promise<boolean> {
+export async function runDemo({ json = false, dashboard }: { json?: boolean; dashboard?: boolean }): Promise<boolean> {
   const narrator = new Narrator(json);
-  const outcome = await play(narrator).catch(
+  const outcome = await play(narrator, !json && (dashboard ?? process.stdout.isTTY === true)).catch(
     (error: unknown): Outcome => ({ ok: false, agents: [], checks: [], error: messageOf(error) }),
   );
   if (json) console.log(JSON.stringify(outcome));

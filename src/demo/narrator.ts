@@ -43,7 +43,30 @@ export class Narrator {
       "",
       ...SCRIPTS.map(({ name, goal }) => `  ${label(name)}  wants to ${goal}`),
       "",
-      paint("bold", "All at once, with the lines of tabwarden's replies that they check:"),
+    );
+  }
+
+  invitation(url: string, opened: boolean, seconds: number): void {
+    this.#print(
+      opened ? "The dashboard is opening in your browser. If it does not, open:" : "To watch in the dashboard, open:",
+      `  ${url}`,
+      `The agents start once it is open, or in ${seconds} s. Enter starts them now.`,
+      "",
+    );
+  }
+
+  beginning(): void {
+    this.#print(paint("bold", "All at once, with the lines of tabwarden's replies that they check:"), "");
+  }
+
+  yourTurn(id: string, seconds: number): void {
+    const otherwise = `After ${seconds} s, or Enter, the demo approves it.`;
+    this.#print(paint("bold", `  Your turn: answer ${id} in the dashboard. ${otherwise}`));
+  }
+
+  lookAround(): void {
+    this.#print(
+      "Look around: step into a tab, or read the timeline. Close the page or press Enter to end the demo.",
       "",
     );
   }

@@ -5,6 +5,7 @@ import { POSTAGE, VARIETY_COUNT, WANTED_VARIETY } from "./site/pages.js";
 
 export const MEMBER = { name: "Demo Member", password: "tall-sunflower-8841", garden: "Allotment" };
 export const NOTICE_TEXT = "Seed swap on Saturday at ten.";
+export const DENIAL = /^denied: the owner refused /;
 
 export interface Company {
   /** Every agent's tab, by its name. */
@@ -92,12 +93,13 @@ async function shop(agent: Agent, { owner }: Company): Promise<void> {
     expect: [/^pending r\d+: waiting for the owner's permission to pay/],
   });
   const id = /r\d+/.exec(pending)?.[0] ?? "";
-  await owner.approve(id);
+  await owner.answer(id);
   await agent.step({
     does: "collects the result of its click",
     tool: "browser_wait_for",
     input: { id },
     expect: [/heading "The postage is paid"/],
+    orElse: DENIAL,
   });
 }
 

@@ -11,14 +11,14 @@ export const COMMAND: string = join(__dirname, "cli.cjs");
 export class Stage {
   readonly #folder = realpathSync(mkdtempSync(join(tmpdir(), "tabwarden-demo-")));
   readonly home: Home = new Home(join(this.#folder, "home"));
-  readonly project: string = join(this.#folder, "project");
+  readonly project: string = join(this.#folder, "seed-library");
   readonly env = { ...process.env, TABWARDEN_HOME: this.home.path };
 
   constructor() {
     mkdirSync(join(this.project, ".tabwarden"), { recursive: true });
     this.home.create();
-    // The work is over in seconds: a window would only flash by.
-    writeFileSync(this.home.file("config.yaml"), "browser:\n  headless: true\n");
+    // The demo itself decides whether anything opens on the desktop.
+    writeFileSync(this.home.file("config.yaml"), "browser: { headless: true }\ndashboard: { auto_open: false }\n");
     // The site is on loopback, where by default nothing asks. Its other name stands for a forbidden host.
     writeFileSync(this.home.file("policy.yaml"), "allow: [127.0.0.1]\ndeny: [localhost]\ndev_hosts: []\n");
     process.once("exit", this.remove);

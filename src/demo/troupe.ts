@@ -25,7 +25,10 @@ export class Troupe {
   ) {
     this.#members = SCRIPTS.map((script) => ({
       script,
-      agent: new Agent(script.name, (step) => narrator.step(script.name, step)),
+      agent: new Agent(script.name, async (step) => {
+        narrator.step(script.name, step);
+        await owner.audience?.follow();
+      }),
     }));
   }
 
@@ -35,8 +38,8 @@ export class Troupe {
 
   async perform(stage: Stage, siteUrl: string): Promise<AgentReport[]> {
     // Every tab is open before the work starts, because one script reaches for another's tab.
-    await this.#each(async (agent, { path }) => {
-      await agent.connect(stage);
+    await this.#each(async (agent, { path, goal }) => {
+      await agent.connect(stage, goal);
       const reply = await agent.step({
         does: "opens a tab of its own",
         tool: "browser_navigate",

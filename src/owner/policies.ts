@@ -32,7 +32,7 @@ export class Policies {
   constructor(
     readonly home: Home,
     /** Only the daemon writes down what it has seen. */
-    readonly options = { remembers: true },
+    readonly options: { remembers: boolean; dashboardPort?: () => number | undefined } = { remembers: true },
   ) {
     this.#file = new PolicyFile(home.file("policy.yaml"));
   }
@@ -48,6 +48,7 @@ export class Policies {
       policy.layers(lastGood ?? {}),
       profile,
       fatal && `nothing is allowed until this is mended: ${fatal}`,
+      this.options.dashboardPort,
     );
     rules.set(profile, made);
     return made;

@@ -26,6 +26,10 @@ function isSame(a: Settings | null, b: Settings | null): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }
 
+export function projectPolicyPaths(project: string): Record<Name, string> {
+  return { own: join(project, ".tabwarden", "policy.yaml"), aiwg: join(project, ".aiwg", "browser-allowlist.yaml") };
+}
+
 export class ProjectPolicy {
   readonly files: Record<Name, PolicyFile>;
   readonly #names: Name[];
@@ -40,10 +44,8 @@ export class ProjectPolicy {
     home: Home,
     readonly remembers: boolean,
   ) {
-    this.files = {
-      own: new PolicyFile(join(project, ".tabwarden", "policy.yaml")),
-      aiwg: new PolicyFile(join(project, ".aiwg", "browser-allowlist.yaml"), true),
-    };
+    const { own, aiwg } = projectPolicyPaths(project);
+    this.files = { own: new PolicyFile(own), aiwg: new PolicyFile(aiwg, true) };
     this.#store = new VersionedFile<Memory>(home.trustRecord(project, "policy"), 1, schema);
     this.#mark = new VersionedFile(home.trustRecord(project, "folder"), 1, z.object({ project: z.string() }));
     this.#memory = { project, own: { trusted: null, seen: [] }, aiwg: { trusted: null, seen: [] } };

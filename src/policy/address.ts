@@ -70,3 +70,9 @@ export function isOnPrivateNetwork(host: string): boolean {
   const range = ipOf(host)?.range();
   return range === undefined ? LOCAL_NAME.test(host) : range !== "unicast" && range !== "loopback";
 }
+
+/** By its address or its name. Connecting to the unspecified address reaches loopback too. */
+export function isThisMachine(host: string): boolean {
+  const range = ipOf(host)?.range();
+  return range === undefined ? /(^|\.)localhost$/.test(host) : range === "loopback" || range === "unspecified";
+}

@@ -1,5 +1,5 @@
 // The rules in force for one project and profile. Pure: the files are read elsewhere.
-import { type Address, addressOf, isOnPrivateNetwork } from "./address.js";
+import { type Address, addressOf, isOnPrivateNetwork, isThisMachine } from "./address.js";
 import { type Pattern, parsePattern } from "./patterns.js";
 import { builtInSensitive } from "./sensitive.js";
 import {
@@ -25,6 +25,8 @@ export interface Judgement {
 
 export const DEFAULT_CONFIRM: readonly Confirmable[] = ["pay", "delete", "publish", "send"];
 export const DEFAULT_DEV_HOSTS: readonly string[] = ["localhost", "127.0.0.1", "[::1]"];
+
+const DASHBOARD_RULE = "the dashboard is the owner's alone";
 
 interface Layer {
   listsOnly: boolean;
@@ -61,6 +63,7 @@ export class Rules {
     layers: readonly [Settings, ...Settings[]],
     profile = "default",
     readonly closed?: string,
+    readonly dashboardPort: () => number | undefined = () => undefined,
   ) {
     const isOwn = profile.toLowerCase() === "own";
     this.#layers = layers.map((layer) => ({
@@ -82,7 +85,7 @@ export class Rules {
     if (/^about:blank([?#]|$)/.test(url)) return { verdict: "allow", rule: "about:blank" };
     const address = addressOf(url);
     if (!address) return { verdict: "deny", rule: "only http and https addresses are opened" };
-    const denial = this.#denial(address);
+    const denial = this.#isDashboard(address) ? DASHBOARD_RULE : this.#denial(address);
     if (denial) return { verdict: "deny", rule: denial };
     const byList = this.#layers
       .map((layer) => judgeByList(layer, address))
@@ -111,6 +114,16 @@ export class Rules {
   #denial(address: Address): string | undefined {
     const denied = this.#deny.find((pattern) => pattern.touches(address));
     return this.closed ?? (denied && `deny: ${denied.text}`);
+  }
+
+  /** No tab of a managed browser's agents may load it, not even in the owner's hands. */
+  isDashboard(url: string): boolean {
+    const address = this.dashboardPort() === undefined ? undefined : addressOf(url);
+    return address !== undefined && this.#isDashboard(address);
+  }
+
+  #isDashboard({ host, port }: Address): boolean {
+    return port === String(this.dashboardPort()) && isThisMachine(host);
   }
 
   sensitivePattern(url: string): string | undefined {

@@ -87,11 +87,11 @@ function unlessUnreadable<T>(read: () => T): T | undefined {
   }
 }
 
-/** The roots of the projects that were running. A damaged record is reported to that project's own agents. */
-export function runningProjects(home: Home): string[] {
+/** The roots of the projects that have run, or that are in that state. A damaged record is reported to its own agents. */
+export function knownProjects(home: Home, state?: Run["state"]): string[] {
   const folder = home.folder("projects");
   return (unlessUnreadable(() => readdirSync(folder)) ?? []).flatMap((id) => {
     const stored = unlessUnreadable(() => runFile(join(folder, id)).read());
-    return stored?.state === "running" ? [stored.root] : [];
+    return stored && stored.state === (state ?? stored.state) ? [stored.root] : [];
   });
 }

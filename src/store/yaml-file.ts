@@ -15,7 +15,7 @@ function decode(bytes: Buffer): string {
     .replace(/\r\n?/g, "\n");
 }
 
-function readText(path: string): string {
+export function readText(path: string): string {
   try {
     // A project's file may be anything, and a pipe or a device would never end.
     const stats = statSync(path);

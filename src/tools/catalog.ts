@@ -15,8 +15,8 @@ import { readingTools } from "./reading.js";
 import { rowTool } from "./run/row.js";
 import { runTool } from "./run/tool.js";
 import { tabTools } from "./tabs.js";
-
 import { taskTools } from "./task.js";
+import { teamTool } from "./team.js";
 
 /** The one list of tools. The MCP list, the short forms and the reference page are all made from it. */
 export const TOOLS: readonly Tool[] = [
@@ -33,6 +33,7 @@ export const TOOLS: readonly Tool[] = [
   ...tabTools,
   askOwnerTool,
   ...taskTools,
+  teamTool,
 ];
 
 export const INSTRUCTIONS = `tabwarden drives one real browser that you share with other agents and its owner. Your tabs are yours alone.

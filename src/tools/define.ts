@@ -7,8 +7,8 @@ import type { Visit } from "../page/visit.js";
 import type { ProjectFiles } from "../store/project-files.js";
 import type { ChatAccess } from "./chat.js";
 import type { MemoryAccess } from "./memory-access.js";
-
 import type { TabControl } from "./tab-control.js";
+import type { TeamAccess } from "./team.js";
 
 export type EffectClass = "read" | "navigate" | "write" | "manage";
 
@@ -59,6 +59,7 @@ export interface ToolContext {
   readonly memory: MemoryAccess;
   readonly chats: ChatAccess;
   readonly tabs: TabControl;
+  readonly team: TeamAccess;
   /** Makes the call's tab the agent's current one. */
   selectTab(): void;
 }

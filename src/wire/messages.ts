@@ -7,6 +7,8 @@ export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 export interface Identity {
   agent: string;
   profile: string;
+  /** Nobody named the profile, so the one that the owner has picked takes its place. */
+  anyProfile?: boolean | undefined;
   cwd: string;
   project?: string | undefined;
   /** The task outlasts the connection, as a CLI agent's does. */
@@ -46,6 +48,8 @@ export interface DaemonStatus {
   version: string;
   paused?: boolean;
   browsers: BrowserStatus[];
+  /** While it listens. */
+  dashboard?: { port: number; viewers: number } | undefined;
   tabs: { id: string; agent: string; project: string; profile: string; url: string }[];
 }
 
@@ -86,7 +90,10 @@ export interface Methods {
   cancel: { params: { id: number }; result: null };
   ping: { params: null; result: null };
   command: { params: CommandCall; result: CommandReply };
-  launch: { params: { profile: string; ownerKey?: string | undefined }; result: { hasKey: boolean } | null };
+  launch: {
+    params: Pick<Identity, "profile" | "anyProfile"> & { ownerKey?: string | undefined };
+    result: { hasKey: boolean } | null;
+  };
   status: { params: null; result: DaemonStatus };
   stop: { params: null; result: null };
 }

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { checkWork } from "../../src/demo/checks.ts";
 import { MEMBER, NOTICE_TEXT } from "../../src/demo/scripts.ts";
 import { startSite } from "../../src/demo/site/server.ts";
+import { connectViewer, enrol, newCredential } from "../support/dashboard.ts";
 import { BIN } from "../support/world.ts";
 import { start, useFolders } from "./support.ts";
 
@@ -115,3 +116,21 @@ test("the checks hold only for exactly the work that was asked for", async ({ on
   await post("/postage", { address: "4 Mill Lane", amount: "2.40" });
   expect(verdicts([`typed ${MEMBER.password}`])).toEqual([true, false, true, false, false, true, false]);
 });
+
+test("with the dashboard, the payment is the watcher's to refuse, and the demo ends when they leave", async () => {
+  const demo = startDemo(["--dashboard"], { BROWSER: "false" });
+  const address = () => /http:\S+code=\S+/.exec(demo.output.stdout)?.[0];
+  await expect.poll(address, { timeout: 45_000 }).toBeDefined();
+  const credential = newCredential();
+  await enrol(address(), credential);
+  const viewer = await connectViewer(address(), credential);
+  await expect.poll(() => demo.output.stdout, { timeout: 60_000 }).toContain("Your turn");
+  expect(viewer.last("overview").tabs.map(({ taskTitle }) => taskTitle)).toContain("post a notice");
+  await viewer.ask("card.deny", { id: /answer (r\d+)/.exec(demo.output.stdout)[1] });
+  await expect.poll(() => demo.output.stdout, { timeout: 30_000 }).toContain("Look around");
+  await viewer.close();
+  const { status, stdout, stderr } = await demo.ended;
+  expect(status, stdout + stderr).toBe(0);
+  expect(stdout).toContain("✓ the owner refused the payment, and the server got none");
+  await demo.expectNothingLeft();
+}, 150_000);

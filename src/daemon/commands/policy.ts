@@ -6,7 +6,7 @@ import { describeTool } from "../../policy/public-tools.js";
 import { normalizeUrl, originOf } from "../../policy/urls.js";
 import { type Command, defineCommand } from "./define.js";
 
-function remarks({ problems, warnings, untrusted }: PolicyReport): string[] {
+export function remarks({ problems, warnings, untrusted }: PolicyReport): string[] {
   return [
     ...problems.map((problem) => `error: ${tail(problem)}`),
     ...warnings.map((warning) => `warning: ${tail(warning)}`),

@@ -64,7 +64,7 @@ async function run(
   };
   try {
     const files = new ProjectFiles(findProject(identity.cwd, identity.project, parts.home), parts.home);
-    const context = { parts, files, project: files.project.root, profile: identity.profile };
+    const context = { parts, files, project: files.project.root, profile: parts.profileChoice.of(identity) };
     if (owners && by === "anyone") {
       const needs = await missingProof(parts, proof);
       if (needs) return { needs, preview: command.preview?.(parsed.data, context) };

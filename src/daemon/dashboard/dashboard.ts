@@ -17,6 +17,8 @@ export class Dashboard {
   readonly viewers = new Set<Viewer>();
   /** Each is called for a page that has connected, and again when it has gained rights. */
   readonly greeters = new Set<(viewer: Viewer) => void>();
+  /** While it listens. */
+  port: number | undefined;
   readonly #feed: Feed;
   #server: Promise<DashboardServer> | undefined;
   #openedAt = Number.NEGATIVE_INFINITY;
@@ -91,6 +93,7 @@ export class Dashboard {
           `the dashboard cannot listen: ${messageOf(error)}. Set dashboard.port in config.yaml to a free port.`,
         );
     }
+    this.port = server.port;
     access.port = server.port;
     access.watched = false;
     return server;

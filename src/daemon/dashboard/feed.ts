@@ -39,7 +39,7 @@ export class Feed {
   #look(newcomer?: Viewer): void {
     const { parts } = this;
     this.#lookIn(LOOK_MS);
-    const state: State = { cards: cardsOf(parts), overview: overviewOf(parts), messages: [] };
+    const state: State = { cards: cardsOf(parts), overview: overviewOf(parts), messages: parts.mail.list() };
     for (const event of ["cards", "overview", "messages"] as const) {
       const text = JSON.stringify(state[event]);
       const isNew = text !== this.#sent.get(event);

@@ -1,9 +1,12 @@
 // What each of the dashboard's actions does. One that the command line has too is that same command.
 import { Failure } from "../../core/errors.js";
 import type { Handlers } from "../../dashboard/viewer.js";
+import { audited } from "../audit.js";
 import { runForDashboard } from "../commands/table.js";
 import type { Parts } from "../parts.js";
+import { sendAsOwner } from "../team/team.js";
 import { liveHandlers } from "./live-handlers.js";
+import { settingsHandlers } from "./settings.js";
 import { timelineHandlers } from "./timeline-handlers.js";
 
 function sessionHandlers({ dashboard, ownerKey }: Parts): Pick<Handlers, "session.prove" | "session.end"> {
@@ -31,6 +34,7 @@ export function handlersOf(parts: Parts): Handlers {
     ...sessionHandlers(parts),
     ...timelineHandlers(parts),
     ...liveHandlers(parts),
+    ...settingsHandlers(parts),
 
     "card.approve": (input) => run("approve", input),
     "card.deny": (input) => run("deny", input),
@@ -39,8 +43,9 @@ export function handlersOf(parts: Parts): Handlers {
 
     "agents.pause": (input) => run("pause", input),
     "agents.resume": (input) => run("resume", input),
+    "message.send": ({ task, text }) => audited(parts, "message", { task }, () => sendAsOwner(parts, task, text)),
     "project.pause": ({ project }) => run("project pause", {}, project),
     "project.resume": ({ project }) => run("project resume", {}, project),
     "project.limit": ({ project, tabs }) => run("project limit", { tabs }, project),
-  } satisfies Partial<Handlers> as unknown as Handlers;
+  };
 }

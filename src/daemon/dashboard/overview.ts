@@ -16,18 +16,19 @@ const WORKING_MS = 5000;
 function tabView(tab: Tab): TabView {
   const { id, task, profile, seat, free, page, takeover } = tab;
   const shown = (text: string, length: number): string => clip(task.redactor.apply(text), length);
+  const holder = free || task.isOwners ? undefined : task;
   const dialog = page?.dialog;
   return {
     id,
     project: task.project,
     profile,
-    agent: free ? null : task.agent,
-    task: free ? null : task.id,
-    taskTitle: free ? null : (task.title ?? null),
+    agent: holder?.agent ?? null,
+    task: holder?.id ?? null,
+    taskTitle: holder?.title ?? null,
     url: shown(page?.url ?? "about:blank", 4096),
     title: shown(page?.title ?? "", 200),
     protected: seat ? protectionsOf(seat) : [],
-    isOwners: false,
+    isOwners: task.isOwners,
     takenOver: takeover !== undefined,
     held: false,
     loading: page?.navigation.destination !== undefined,
@@ -43,7 +44,7 @@ function tabView(tab: Tab): TabView {
   };
 }
 
-function stateOf(task: Task, { ownerRequests, tabs }: Parts): AgentView["state"] {
+export function stateOf(task: Task, { ownerRequests, tabs }: Parts): AgentView["state"] {
   if (ownerRequests.list().some(({ id }) => task.holds.has(id))) return "waits for you";
   if (tabs.board.tickets(task.project).some(({ holder }) => holder === task.id)) return "waits for a tab";
   const isBusy = tabs.of(task).some(({ calls }) => calls.size > 0);
@@ -94,8 +95,7 @@ export function overviewOf(parts: Parts): Overview {
     paused: pause.isOn,
     inventoryKnown: reconciler.known,
     // By id, since a tab that changes hands must not jump about.
-    tabs: tabs
-      .all()
+    tabs: [...tabs.all(), ...tabs.owners()]
       .sort((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }))
       .map(tabView),
     agents: tasks

@@ -4,7 +4,7 @@ import { ignore } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import { normalizeUrl } from "../../policy/urls.js";
 import type { Parts } from "../parts.js";
-import { checkProfile } from "../profile-names.js";
+import { checkProfile } from "../profiles/names.js";
 
 function webAddress(typed: string): string {
   const url = normalizeUrl(typed);

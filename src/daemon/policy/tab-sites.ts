@@ -100,6 +100,7 @@ export class TabSites implements SiteGuard {
     const rules = this.#rules();
     const tool = rules.publicTool(url);
     const { verdict } = rules.judge(url);
+    if (this.#isOwners && rules.isDashboard(url)) return false;
     if (this.#isOwners || (verdict === "allow" && !tool)) return true;
     if (this.ownersWay) {
       if (this.barsFrame(url)) this.ownersWay.stoppedAt = url;

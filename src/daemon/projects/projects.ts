@@ -1,6 +1,6 @@
 // The home's projects, and the events that their monitors hear of.
 import { existsSync } from "node:fs";
-import { runningProjects } from "../../store/project-run.js";
+import { knownProjects } from "../../store/project-run.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
 import type { TabEvent } from "../tabs/register.js";
@@ -28,7 +28,7 @@ export class Projects {
       this.#soon(incident.project, ({ monitor }) => monitor.check(incident.trigger, incident)),
     );
     setImmediate(() => {
-      for (const root of runningProjects(parts.home)) if (existsSync(root)) this.of(root);
+      for (const root of knownProjects(parts.home, "running")) if (existsSync(root)) this.of(root);
     });
   }
 

@@ -93,7 +93,7 @@ export class Checkpoints {
       nextAction: safeText(task, notes.next) ?? carried ?? reopening(url, pending),
     };
     this.remember(task, checkpoint);
-    this.#append(task.project, checkpoint, flush);
+    if (!task.isOwners) this.#append(task.project, checkpoint, flush);
     return checkpoint;
   }
 

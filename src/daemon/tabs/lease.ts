@@ -6,7 +6,7 @@ import { pageFailure } from "../../page/evidence.js";
 import type { ToolReport } from "../../tools/define.js";
 import { type Call, placeOf, refsOf } from "../call.js";
 import type { Parts } from "../parts.js";
-import { checkProfile } from "../profile-names.js";
+import { checkProfile } from "../profiles/names.js";
 import { mayTakeUp, noTab } from "./register.js";
 import type { Tab } from "./tab.js";
 import { hasTurn } from "./turns.js";

@@ -86,7 +86,8 @@ export class TabHost implements PageHost {
   }
 
   adoptPopup(open: (host: PageHost) => Page): string | undefined {
-    const popup = this.parts.queue.adoptPopup(this.tab);
+    const { tab, parts } = this;
+    const popup = tab.task.isOwners ? parts.ownTabs.add(tab.profile) : parts.queue.adoptPopup(tab);
     if (popup) popup.host.sites.opener = this.sites;
     if (popup) this.tab.takeover?.include(popup);
     if (popup) popup.page = open(popup.host);
@@ -118,7 +119,7 @@ export class TabHost implements PageHost {
   }
 
   ended(page: Page, how: PageEnd): void {
-    this.parts.troubles.ended(this.tab, page, how);
+    if (!this.tab.task.isOwners) this.parts.troubles.ended(this.tab, page, how);
     this.tab.ended(page, how);
   }
 }

@@ -45,9 +45,14 @@ export class TabRegister {
 
   constructor(readonly parts: Parts) {}
 
-  /** Oldest grant first, popups that wait for room included. */
+  /** Agents' tabs, oldest grant first, popups that wait for room included. */
   all(project?: string): Tab[] {
-    return [...this.#tabs.values()].filter(({ task }) => project === undefined || task.project === project);
+    return [...this.#tabs.values()].filter(({ task }) => !task.isOwners && task.project === (project ?? task.project));
+  }
+
+  /** Those that the owner opened from the dashboard. */
+  owners(): Tab[] {
+    return [...this.#tabs.values()].filter(({ task }) => task.isOwners);
   }
 
   get(id: string): Tab | undefined {
@@ -176,6 +181,8 @@ export class TabRegister {
     // One whose lease lapsed is told so, whoever has the tab now.
     if (!tab || tab.free || tab.task === task || task.losses.of(id)) return;
     const holder = tab.task;
+    if (holder.isOwners)
+      throw new Failure("tab_leased", `${id} is the owner's own. Nothing was done. Open a tab with browser_tabs new.`);
     const who = holder.project === task.project ? `the agent ${quote(holder.agent)}` : "an agent of another project";
     // A subagent that forgets its name calls as its parent.
     const subagent = holder.project === task.project && holder.agent.startsWith(`${task.agent}/`);

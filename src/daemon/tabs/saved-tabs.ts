@@ -62,6 +62,7 @@ export class SavedTabs {
   }
 
   saveSoon(): void {
+    this.parts.lastTabs.noteSoon();
     this.#soon ??= setImmediate(() => {
       this.#soon = undefined;
       if (!this.#stopping) this.#save(false);

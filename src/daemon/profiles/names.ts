@@ -1,7 +1,7 @@
-import { Failure } from "../core/errors.js";
-import { clip, quote } from "../core/text.js";
-import type { Config } from "../store/config.js";
-import { PROFILE_NAME } from "../store/home.js";
+import { Failure } from "../../core/errors.js";
+import { clip, quote } from "../../core/text.js";
+import type { Config } from "../../store/config.js";
+import { PROFILE_NAME } from "../../store/home.js";
 
 /** Throws unless the name is that of a managed profile. */
 export function checkProfile(name: string, config: Config): void {

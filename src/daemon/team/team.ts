@@ -1,0 +1,84 @@
+// `browser_team`, and the owner's side of it.
+import { Failure } from "../../core/errors.js";
+import { quote } from "../../core/text.js";
+import type { AgentView } from "../../dashboard/views.js";
+import { originOf } from "../../policy/urls.js";
+import type { TeamAccess } from "../../tools/team.js";
+import type { Call } from "../call.js";
+import { stateOf } from "../dashboard/overview.js";
+import type { Parts } from "../parts.js";
+import type { Task } from "../tasks.js";
+
+const WAITS: Partial<Record<AgentView["state"], string>> = {
+  "waits for you": "waits for the owner",
+  "waits for a tab": "waits for a tab",
+};
+
+/** Of another agent's tabs it shows only the origin, as the list of tabs does. */
+function rosterLine(task: Task, isCaller: boolean, parts: Parts): string {
+  const { agent, title, redactor } = task;
+  const marks = [isCaller && "you", WAITS[stateOf(task, parts)]].flatMap((mark) => (mark ? ` [${mark}]` : []));
+  const tabs = parts.tabs.of(task).map(({ id, url, takeover }) => {
+    const site = redactor.apply(originOf(url) ?? "about:blank");
+    return `${id} ${site}${takeover ? " [taken over by the owner]" : ""}`;
+  });
+  const work = title ? `works on ${quote(title)}` : "has not named its task";
+  return `${quote(agent)}${marks.join("")} ${work}; holds ${tabs.join(", ") || "no tab"}`;
+}
+
+function namesOf(agents: readonly { agent: string }[]): string {
+  return agents.map(({ agent }) => quote(agent)).join(", ");
+}
+
+function send({ task, caller }: Call, parts: Parts, to: string, given: string): string[] {
+  const { mail, tasks, dashboard, desktop } = parts;
+  const { agent, project, redactor } = task;
+  const letter = { project, from: { name: agent, isOwner: false }, text: redactor.apply(given) };
+  dashboard.refresh();
+  if (/^(the )?owner$/i.test(to)) {
+    mail.post({ ...letter, to: "owner", addressees: [] });
+    if (dashboard.viewers.size > 0) return ["sent to the owner, whose dashboard is open"];
+    desktop.notify("tabwarden", `${quote(agent)} says ${quote(letter.text)}`, "dashboard");
+    return ["sent to the owner, who sees it once they open tabwarden dashboard; tell them if it is urgent"];
+  }
+  const toAll = /^(all|everyone|\*)$/i.test(to);
+  const addressees = toAll ? tasks.agentsOf(project).filter((one) => one.agent !== agent) : [tasks.named(to, caller)];
+  const full = mail.post({ ...letter, to: toAll ? "all" : (addressees[0]?.agent ?? to), addressees });
+  const reached = addressees.filter((one) => !full.includes(one));
+  return [
+    reached.length > 0
+      ? `sent to ${namesOf(reached)}; it arrives with their next result`
+      : "no other agent is at work in this project, so only the owner's dashboard shows it",
+    ...(full.length > 0 ? [`not sent to ${namesOf(full)}, with too many unread messages`] : []),
+  ];
+}
+
+export function teamAccess(call: Call, parts: Parts): TeamAccess {
+  const { task } = call;
+  return {
+    roster: () =>
+      parts.tasks
+        .all()
+        .filter(({ project }) => project === task.project)
+        .map((one) => rosterLine(one, one === task, parts)),
+    send: (to, text) => send(call, parts, to, text),
+    inbox() {
+      const lines = parts.mail.inbox(task);
+      return lines.length > 0 ? lines : ["you have no messages"];
+    },
+  };
+}
+
+/** To one task's agent, or to every agent of the home. */
+export function sendAsOwner({ mail, tasks, dashboard }: Parts, taskId: string | undefined, text: string): void {
+  const one = tasks.all().find(({ id }) => id === taskId);
+  const addressees = taskId === undefined ? tasks.agentsOf() : one ? [one] : [];
+  if (addressees.length === 0)
+    throw new Failure(
+      "not_found",
+      `${taskId ? "that agent's task has ended" : "no agent is at work"}. Nothing was sent.`,
+    );
+  const from = { name: "owner", isOwner: true };
+  mail.post({ project: one?.project ?? null, from, to: one?.agent ?? "all", text, addressees });
+  dashboard.refresh();
+}
