@@ -3,8 +3,8 @@
 import { Deadline, ignore } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import { Redactor } from "../../policy/redact.js";
-import { normalizeUrl } from "../../policy/urls.js";
 import { ProjectFiles } from "../../store/project-files.js";
+import { ownersAddress } from "../live/steering.js";
 import type { Parts } from "../parts.js";
 import { Tab } from "../tabs/tab.js";
 import { Takeover } from "../takeover/takeover.js";
@@ -13,12 +13,6 @@ import { Task } from "../tasks.js";
 const MAX_TABS = 20;
 const OPEN_MS = 60_000;
 
-function webAddress(typed: string): string {
-  const url = normalizeUrl(typed);
-  if (/^https?:/.test(url)) return url;
-  throw new Failure("bad_input", "only http and https addresses are opened. Nothing was done.");
-}
-
 export class OwnTabs {
   #task: Task | undefined;
 
@@ -26,7 +20,7 @@ export class OwnTabs {
 
   /** Returns the tab's id. Its page may still be loading. */
   async open(profile: string, typed: string | undefined): Promise<string> {
-    const url = typed?.trim() ? webAddress(typed) : undefined;
+    const url = typed?.trim() ? ownersAddress(typed) : undefined;
     this.parts.profileChoice.require(profile);
     const tab = this.add(profile);
     if (!tab)

@@ -62,6 +62,11 @@ export async function takeOver(tab: Tab): Promise<void> {
 /** Resolves once agents can use the tab again. */
 export async function handBack(tab: Tab): Promise<void> {
   const { takeover, parts } = tab;
+  if (tab.task.isOwners)
+    throw new Failure(
+      "not_found",
+      `${tab.id} is your own, and has no agent to go back to. Close it when you are done.`,
+    );
   if (!takeover) throw new Failure("not_found", `${tab.id} is not taken over; it may have been handed back.`);
   const { ownerRequests } = parts;
   const waiting = (): string | undefined => ownerRequests.list().find(({ id }) => id === takeover.request)?.id;
