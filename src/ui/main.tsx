@@ -1,6 +1,10 @@
 import { render } from "preact";
-import { Link } from "./link.js";
+import { followAddress } from "./route.js";
+import { App } from "./shell/app.js";
+import { followTheme } from "./shell/theme.js";
+import { link } from "./store.js";
 
-const link = new Link();
 link.start();
-link.on("state", (state) => render(<p>{state}</p>, document.body));
+followAddress();
+followTheme();
+render(<App />, document.body);

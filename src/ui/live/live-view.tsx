@@ -1,0 +1,118 @@
+import type { VNode } from "preact";
+import type { Overview, TabView } from "../../dashboard/views.js";
+import { act } from "../common/actions.js";
+import { titleOf } from "../common/format.js";
+import { Icon } from "../common/icons.js";
+import { ConfirmButton } from "../common/modal.js";
+import { Empty, Section } from "../common/parts.js";
+import { Feed } from "../overview/activity.js";
+import { PauseButton } from "../overview/pause.js";
+import { Holder, TabChips } from "../overview/tabs.js";
+import { go, hrefOf } from "../route.js";
+import { activity, cards, useRight } from "../store.js";
+import { Stage } from "./stage.js";
+
+const STEPS_SHOWN = 8;
+
+function explanationOf({ agent, isOwners, takenOver }: TabView): string {
+  if (isOwners) return "This tab is your own. No agent sees it.";
+  if (takenOver) return "This tab is yours until you hand it back. No agent sees it, and the site rules are lifted.";
+  if (agent === null) return "This tab waits in the pool, and an agent may be given it at any moment.";
+  return "Your input holds the agent until two seconds after you stop. Taking over also hides the tab from it and lifts the site rules.";
+}
+
+function Controls({ tab, home }: { tab: TabView; home: Overview }): VNode {
+  const agent = home.agents.find(({ task }) => task === tab.task);
+  const mayDrive = useRight("drive");
+  const mayManage = useRight("manage");
+  const close = async (): Promise<void> => {
+    if (await act("tab.close", { tab: tab.id }, `Closed ${tab.id}.`)) go("overview");
+  };
+  return (
+    <div class="buttons">
+      {mayDrive && !tab.isOwners && (
+        <button
+          type="button"
+          class="primary"
+          onClick={() => act(tab.takenOver ? "tab.handBack" : "tab.takeOver", { tab: tab.id })}
+        >
+          <Icon name={tab.takenOver ? "check" : "pointer"} />
+          {tab.takenOver ? "Hand back" : "Take over"}
+        </button>
+      )}
+      {agent && <PauseButton agent={agent} />}
+      {mayManage && <ConfirmButton verb="Close tab" consequence="What is unsaved in it is lost." onConfirm={close} />}
+    </div>
+  );
+}
+
+function Beside({ tab, home }: { tab: TabView; home: Overview }): VNode {
+  const asked = (cards.use() ?? []).filter((card) => card.tab === tab.id);
+  const steps = activity.use().filter((step) => step.tab === tab.id);
+  const related = home.tabs.filter((other) => other !== tab && tab.task !== null && other.task === tab.task);
+  return (
+    <div class="column">
+      {asked.length > 0 && (
+        <Section title="Waiting for you">
+          {asked.map(({ id, summary }) => (
+            <a key={id} class="asking" href={hrefOf("request", id)}>
+              {summary}
+            </a>
+          ))}
+        </Section>
+      )}
+      {related.length > 0 && (
+        <Section title="Popups and other tabs">
+          <ul class="panel rows">
+            {related.map((other) => (
+              <li key={other.id}>
+                <a class="clipped" href={hrefOf("tab", other.id)}>
+                  {other.id} · <bdi>{titleOf(other)}</bdi>
+                </a>
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      <Section title="In this tab" aside={tab.task && <a href={hrefOf("timeline", tab.task)}>All steps</a>}>
+        <Feed steps={steps.slice(-STEPS_SHOWN)} />
+      </Section>
+    </div>
+  );
+}
+
+export function LiveView({ id, home }: { id: string; home: Overview }): VNode {
+  const tab = home.tabs.find((one) => one.id === id);
+  if (!tab)
+    return (
+      <div class="column">
+        <h1>Tab {id}</h1>
+        <Empty icon="window" title="This tab is not open">
+          It has been closed, or its browser has ended. <a href="#/">See the open tabs</a>.
+        </Empty>
+      </div>
+    );
+  return (
+    <div class="live">
+      <div class="live-head">
+        <div class="live-title">
+          <h1 class="clipped">
+            <span class="muted">{tab.id}</span> <bdi>{titleOf(tab)}</bdi>
+          </h1>
+          <div class="live-facts">
+            <Holder tab={tab} />
+            <div role="status">
+              <TabChips tab={tab} />
+            </div>
+          </div>
+        </div>
+        <Controls tab={tab} home={home} />
+      </div>
+      <div class="stack">
+        <Stage key={tab.id} tab={tab} />
+        <p class="small muted">{explanationOf(tab)}</p>
+      </div>
+      <Beside tab={tab} home={home} />
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+// What a card is called, and the answers that it offers.
+import type { Card, Scope } from "../../dashboard/views.js";
+
+export interface Choice {
+  scope: Scope;
+  label: string;
+  key: string;
+  done: string;
+}
+
+const KINDS: Record<string, string> = {
+  pay: "Payment",
+  delete: "Deletion",
+  publish: "Publishing",
+  send: "Sending",
+  submit: "Form",
+  open: "Site access",
+  takeover: "Your turn",
+  blocked_queue: "Blocked queue",
+};
+
+const APPROVALS: Record<Scope, Choice> = {
+  once: { scope: "once", label: "Approve once", key: "A", done: "Approved once" },
+  task: { scope: "task", label: "Approve for this task", key: "T", done: "Approved for this task" },
+  always: { scope: "always", label: "Approve always", key: "Shift+A", done: "Approved always. Settings can revoke it" },
+};
+
+export function kindOf({ kind }: Card): string {
+  return KINDS[kind] ?? kind.replaceAll("_", " ");
+}
+
+export function isNotice({ kind }: Card): boolean {
+  return kind === "blocked_queue";
+}
+
+export function choicesOf(card: Card): Choice[] {
+  if (card.kind === "takeover") return [{ ...APPROVALS.once, label: "Hand back", done: "Handed back" }];
+  if (isNotice(card)) return [{ ...APPROVALS.once, label: "Dismiss", done: "Dismissed" }];
+  return card.scopes.map((scope) => APPROVALS[scope]);
+}

@@ -1,0 +1,76 @@
+// A card that has just appeared or moved takes no answer: the press may have been meant for what was there before.
+import type { RefObject } from "preact";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { Cell } from "../common/cell.js";
+
+const STEADY_MS = 700;
+const LOOK_MS = 50;
+const UNSETTLING = ["focus", "pageshow", "resize", "visibilitychange"];
+
+export class Steadiness {
+  readonly isSteady = new Cell(false);
+  #movedAt = performance.now();
+  #pressedAt = 0;
+  #last = { place: "", scrollY: 0, height: 0 };
+
+  constructor(readonly buttons: RefObject<HTMLElement | null>) {}
+
+  readonly unsettle = (): void => {
+    this.#movedAt = performance.now();
+    this.isSteady.set(false);
+  };
+
+  /** Returns the function that stops it. */
+  start(): () => void {
+    const stop = new AbortController();
+    const { signal } = stop;
+    const press = (event: Event): void => {
+      if (!(event instanceof KeyboardEvent && event.repeat)) this.#pressedAt = event.timeStamp;
+    };
+    for (const type of UNSETTLING) addEventListener(type, this.unsettle, { signal });
+    for (const type of ["pointerdown", "keydown"]) addEventListener(type, press, { signal, capture: true });
+    // A screen reader's click has no press of its own, and must not be judged by an old one.
+    for (const type of ["pointerup", "pointercancel", "keyup"])
+      addEventListener(type, () => this.#release(), { signal, capture: true });
+    const timer = setInterval(() => this.look(), LOOK_MS);
+    return () => {
+      stop.abort();
+      clearInterval(timer);
+    };
+  }
+
+  /** Whether the press that led to this event began on a card that had stood still, and still does. */
+  admits(event: Event): boolean {
+    this.look();
+    return (this.#pressedAt || event.timeStamp) - this.#movedAt >= STEADY_MS;
+  }
+
+  look(): void {
+    const element = this.buttons.current;
+    if (!element) return;
+    const boxes = [...element.querySelectorAll("button")].map((button) => button.getBoundingClientRect());
+    const place = boxes.map(({ x, y }) => `${Math.round(x + scrollX)},${Math.round(y + scrollY)}`).join();
+    const now = { place, scrollY, height: document.documentElement.scrollHeight };
+    // The owner's own scrolling is no surprise. A scroll that comes of the page's shrinking is.
+    const wasPulled = now.scrollY !== this.#last.scrollY && now.height < this.#last.height;
+    const isCovered = document.hidden || element.closest("[inert]") || document.querySelector("dialog[open]");
+    if (place !== this.#last.place || wasPulled || isCovered) this.unsettle();
+    else this.isSteady.set(performance.now() - this.#movedAt >= STEADY_MS);
+    this.#last = now;
+  }
+
+  #release(): void {
+    const released = this.#pressedAt;
+    // A touch's click comes a moment after its end.
+    setTimeout(() => {
+      if (this.#pressedAt === released) this.#pressedAt = 0;
+    }, STEADY_MS);
+  }
+}
+
+export function useSteadiness(buttons: RefObject<HTMLElement | null>): Steadiness {
+  const steadiness = useMemo(() => new Steadiness(buttons), [buttons]);
+  useLayoutEffect(() => steadiness.start(), [steadiness]);
+  useLayoutEffect(() => steadiness.look());
+  return steadiness;
+}
