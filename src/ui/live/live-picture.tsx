@@ -39,7 +39,7 @@ export function LivePicture({ tab, size, onViewport }: Props): VNode {
   }, [tab, size, isOnScreen]);
   return (
     <div class="live-picture" ref={box}>
-      <img ref={image} alt={`Live picture of ${tab}`} hidden={!hasFrame} decoding="sync" draggable={false} />
+      <img ref={image} alt={`Live view of ${tab}`} hidden={!hasFrame} decoding="sync" draggable={false} />
       {!hasFrame && <span>Waiting for a picture</span>}
     </div>
   );

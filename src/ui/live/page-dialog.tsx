@@ -21,7 +21,14 @@ export function PageDialog({ tab, dialog, onAnswer }: { tab: string; dialog: Dia
   };
   return (
     <div class="page-dialog-veil">
-      <div ref={box} class="page-dialog" role="dialog" tabIndex={-1} aria-labelledby={id} aria-describedby={`${id}-text`}>
+      <div
+        ref={box}
+        class="page-dialog"
+        role="dialog"
+        tabIndex={-1}
+        aria-labelledby={id}
+        aria-describedby={`${id}-text`}
+      >
         <Form class="stack" onSubmit={() => answer(true)}>
           <h2 id={id}>{isLeaving ? "Leave this page?" : "The page says"}</h2>
           <p id={`${id}-text`}>{isLeaving ? "Changes that were made may not be saved." : message}</p>

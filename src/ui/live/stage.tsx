@@ -43,7 +43,11 @@ export function Stage({ tab }: { tab: TabView }): VNode {
     <div class={hasKeyboard ? "stage typing" : "stage"}>
       <AddressBar tab={tab} onGone={takeKeyboard} />
       <div class="stage-floor">
-        <div class="surface" ref={surface} style={{ "--ratio": viewport ? viewport.width / viewport.height : USUAL_RATIO }}>
+        <div
+          class="surface"
+          ref={surface}
+          style={{ "--ratio": viewport ? viewport.width / viewport.height : USUAL_RATIO }}
+        >
           <LivePicture tab={tab.id} size="full" onViewport={setViewport} />
         </div>
         {mayDrive && (
@@ -60,7 +64,9 @@ export function Stage({ tab }: { tab: TabView }): VNode {
             onBlur={() => setHasKeyboard(false)}
           />
         )}
-        {tab.dialog && <PageDialog key={JSON.stringify(tab.dialog)} tab={tab.id} dialog={tab.dialog} onAnswer={takeKeyboard} />}
+        {tab.dialog && (
+          <PageDialog key={JSON.stringify(tab.dialog)} tab={tab.id} dialog={tab.dialog} onAnswer={takeKeyboard} />
+        )}
       </div>
       {mayDrive && (
         <div class="stage-foot">

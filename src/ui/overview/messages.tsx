@@ -11,8 +11,14 @@ function Said({ message: { from, to, text, time, awaited } }: { message: Message
   return (
     <li class={from.isOwner ? "message own" : "message"}>
       <p class="small muted">
-        {from.isOwner ? <span class="name">You</span> : <>Agent <bdi class="name">{from.name}</bdi></>} to{" "}
-        <bdi>{to === "owner" ? "you" : to}</bdi> · <Ago time={time} />
+        {from.isOwner ? (
+          <span class="name">You</span>
+        ) : (
+          <>
+            Agent <bdi class="name">{from.name}</bdi>
+          </>
+        )}{" "}
+        to <bdi>{to === "owner" ? "you" : to}</bdi> · <Ago time={time} />
       </p>
       <p class="message-text">{text}</p>
       {awaited.length > 0 && <p class="small muted">Not yet delivered to {awaited.join(", ")}</p>}

@@ -121,7 +121,9 @@ export function Projects({ projects }: { projects: ProjectView[] }): VNode {
   return (
     <Section title="Projects">
       {projects.length === 0 && (
-        <Empty title="No project is running">Its slots, queue and monitoring show here once an agent works in it.</Empty>
+        <Empty title="No project is running">
+          Its slots, queue and monitoring show here once an agent works in it.
+        </Empty>
       )}
       {projects.map((project) => (
         <Project key={project.root} project={project} />

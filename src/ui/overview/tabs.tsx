@@ -60,9 +60,7 @@ function Tile({ tab }: { tab: TabView }): VNode {
 export function Tabs({ home: { tabs, inventoryKnown } }: { home: Overview }): VNode {
   return (
     <Section title="Tabs" aside={tabs.length > 0 && `${tabs.length} open`}>
-      {!inventoryKnown && (
-        <p class="notice">The browser's tabs could not be listed, so this list may be incomplete.</p>
-      )}
+      {!inventoryKnown && <p class="notice">The browser's tabs could not be listed, so this list may be incomplete.</p>}
       {tabs.length === 0 ? (
         <Empty icon="window" title="No tab is open">
           Each tab that an agent opens shows here, live. To try it, run <code>tabwarden navigate example.com</code>, or{" "}

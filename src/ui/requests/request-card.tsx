@@ -132,7 +132,13 @@ export function RequestCard({ card, isCurrent, upheaval, onFocus }: Props): VNod
                 maxLength={500}
                 onKeyDown={(event) => event.key === "Enter" && !event.isComposing && deny(event)}
               />
-              <button type="button" class="deny" aria-disabled={isWaiting} aria-keyshortcuts={keyOf("D")} onClick={deny}>
+              <button
+                type="button"
+                class="deny"
+                aria-disabled={isWaiting}
+                aria-keyshortcuts={keyOf("D")}
+                onClick={deny}
+              >
                 Deny
                 <Key name="D" />
               </button>

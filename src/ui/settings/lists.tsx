@@ -29,7 +29,11 @@ export function Grants({ settings: { grants } }: SettingsProps): VNode {
   return (
     <ul class="panel rows">
       {grants.map(({ id, project, kind, subject, grantedAt }) => (
-        <Row key={id} name={`${kind} ${subject}`} lines={[`In ${folderName(project)}, since ${dateAndTime(grantedAt)}`]}>
+        <Row
+          key={id}
+          name={`${kind} ${subject}`}
+          lines={[`In ${folderName(project)}, since ${dateAndTime(grantedAt)}`]}
+        >
           <button type="button" onClick={() => change("grant.revoke", { id }, "Revoked. Agents will ask again.")}>
             Revoke
           </button>

@@ -19,8 +19,18 @@ const SECTIONS: { id: string; title: string; about: string; Body(props: Settings
   { id: "facts", title: "Facts", about: "Values that agents may read and fill in, such as your address.", Body: Facts },
   { id: "playbooks", title: "Playbooks", about: "Recorded steps that replay with no model.", Body: Playbooks },
   { id: "runs", title: "Saved runs", about: "Progress that an agent saved, to go on with later.", Body: Runs },
-  { id: "secrets", title: "Secrets", about: "Agents can type them, but never read them. Nor can this page.", Body: Secrets },
-  { id: "session", title: "This browser", about: "It stays signed in to the dashboard until you sign out.", Body: Session },
+  {
+    id: "secrets",
+    title: "Secrets",
+    about: "Agents can type them, but never read them. Nor can this page.",
+    Body: Secrets,
+  },
+  {
+    id: "session",
+    title: "This browser",
+    about: "It stays signed in to the dashboard until you sign out.",
+    Body: Session,
+  },
 ];
 
 export function SettingsView({ here }: { here: Place }): VNode {

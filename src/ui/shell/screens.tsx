@@ -10,9 +10,15 @@ import { link } from "../store.js";
 const WORDS: Record<LinkState, [title: string, advice?: string]> = {
   connecting: ["Connecting…"],
   open: ["Connecting…"],
-  reconnecting: ["tabwarden does not answer", "This page keeps trying. If tabwarden has stopped, run this in a terminal:"],
+  reconnecting: [
+    "tabwarden does not answer",
+    "This page keeps trying. If tabwarden has stopped, run this in a terminal:",
+  ],
   "signed out": ["This browser is signed out", "To open the dashboard, run this in a terminal:"],
-  spent: ["This address has been used, or has expired", "Each address works once. For a new one, run this in a terminal:"],
+  spent: [
+    "This address has been used, or has expired",
+    "Each address works once. For a new one, run this in a terminal:",
+  ],
 };
 
 export function Outside({ state }: { state: LinkState }): VNode {

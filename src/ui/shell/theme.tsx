@@ -22,7 +22,11 @@ export function followTheme(): void {
 export function ThemeButton(): VNode {
   const other = systemTheme() === "dark" ? "light" : "dark";
   return theme.use() === "system" ? (
-    <IconButton icon={other} label="Switch theme" onClick={() => theme.set(systemTheme() === "dark" ? "light" : "dark")} />
+    <IconButton
+      icon={other}
+      label="Switch theme"
+      onClick={() => theme.set(systemTheme() === "dark" ? "light" : "dark")}
+    />
   ) : (
     <IconButton icon="system" label="Follow the system's theme" onClick={() => theme.set("system")} />
   );
