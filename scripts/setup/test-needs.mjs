@@ -19,12 +19,18 @@ const NEEDS = [
     installable: true,
     mend: "Xvfb is missing. Install Debian's xvfb, or your system's equivalent.",
   },
+  {
+    debian: "ffmpeg",
+    isMet: () => builtFinder().findCommand(process.platform === "win32" ? "ffmpeg.exe" : "ffmpeg") !== undefined,
+    installable: true,
+    mend: "ffmpeg is missing. Install Debian's ffmpeg, or your system's equivalent.",
+  },
 ];
 
 /** Installs the system packages that some tests use, and names those that it could not. */
 export function ensureTestNeeds() {
   for (const { debian, isMet, installable, mend } of NEEDS) {
     if (!isMet() && installable) aptInstall([debian]);
-    if (!isMet()) say(`${mend} The tests that use it will fail.`);
+    if (!isMet()) say(`${mend} The tests that use it will fail or be skipped.`);
   }
 }

@@ -11,6 +11,7 @@ import { addLogCommand } from "./log-command.js";
 import { addOwnerCommands } from "./owner-commands.js";
 import { addPolicyCommands } from "./policy-commands.js";
 import { addProjectCommands } from "./project-commands.js";
+import { addRecordCommand } from "./record-command.js";
 import { addSecretCommands } from "./secret-commands.js";
 import { addTabCommands } from "./tab-commands.js";
 import { addCallCommand, addShortForm } from "./tool-commands.js";
@@ -36,6 +37,7 @@ program
 addCallCommand(program);
 addDaemonCommands(program);
 addDashboardCommand(program);
+addRecordCommand(program);
 addOwnerCommands(program);
 addFlowCommands(program, async (request) => (await import("../replay/replay.js")).replay(request));
 addSecretCommands(program);

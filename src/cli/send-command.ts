@@ -34,7 +34,7 @@ export class CommandSession {
     try {
       return await work(session);
     } finally {
-      session.#terminal?.close();
+      session.closeTerminal();
       session.link.close();
     }
   }
@@ -42,6 +42,12 @@ export class CommandSession {
   get terminal(): Terminal | undefined {
     this.#terminal ??= Terminal.open();
     return this.#terminal;
+  }
+
+  /** Ctrl-C is then a signal again. */
+  closeTerminal(): void {
+    this.#terminal?.close();
+    this.#terminal = undefined;
   }
 
   /** For a command that asks at the terminal before each thing it does: those answers are the confirmation. */

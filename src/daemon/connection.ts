@@ -74,6 +74,8 @@ export class ClientConnection {
         return this.daemon.launch(this.daemon.parts.profileChoice.of(params), params.ownerKey);
       case "command":
         return runCommand(this.daemon.parts, params);
+      case "footage":
+        return this.daemon.parts.recordings.next(params.recording);
       case "status":
         return this.daemon.status();
       case "stop":

@@ -18,6 +18,7 @@ import { CallPath } from "./call-path.js";
 import { Chats } from "./chat/chats.js";
 import { Dashboard } from "./dashboard/dashboard.js";
 import { Troubles } from "./failures/troubles.js";
+import { Recordings } from "./live/recordings.js";
 import { Memory } from "./memory.js";
 import { Login } from "./owner/login.js";
 import { Pause } from "./owner/pause.js";
@@ -74,6 +75,7 @@ export class Parts {
   readonly addresses = new Addresses(this);
   readonly tasks: Tasks;
   readonly projects: Projects;
+  readonly recordings = new Recordings();
   readonly chats = new Chats(this);
   readonly mail = new Mail();
   readonly calls: CallPath;

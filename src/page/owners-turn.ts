@@ -67,5 +67,6 @@ export function forgetSince(page: Page, since: number): void {
   network.exchanges.splice(0, Number.POSITIVE_INFINITY, ...kept);
   console.messages.splice(0, Number.POSITIVE_INFINITY, ...console.messages.filter(({ at }) => at < since));
   news.take();
+  page.screencast.forget();
   page.askedUrl = undefined;
 }

@@ -37,12 +37,12 @@ const RETRY_MS = 50;
 /** A page that hangs, or waits for a navigation, answers no start until that is over. */
 const MAX_UNANSWERED = 20;
 
-function longerSideOf(jpeg: string): number {
+export function jpegSize(jpeg: string): { width: number; height: number } {
   const head = Buffer.from(jpeg.slice(0, 4096), "base64");
   for (let at = 2; at + 9 <= head.length; at += 2 + head.readUInt16BE(at + 2))
     if ((head.readUInt16BE(at) & 0xfffc) === 0xffc0)
-      return Math.max(head.readUInt16BE(at + 5), head.readUInt16BE(at + 7));
-  return Number.POSITIVE_INFINITY;
+      return { height: head.readUInt16BE(at + 5), width: head.readUInt16BE(at + 7) };
+  return { width: 0, height: 0 };
 }
 
 export class Screencast {
@@ -63,6 +63,11 @@ export class Screencast {
 
   keepAwake(): Promise<void> {
     return this.#start("awake");
+  }
+
+  /** Drops the frames that wait here and in the browser. */
+  forget(): void {
+    if (this.#mode === "small" || this.#mode === "full") void this.#start(this.#mode);
   }
 
   /** What the page shows, as soon as that differs from `after`. It may be larger than was asked for. */
@@ -133,7 +138,7 @@ export class Screencast {
     if (this.#mode === "awake") return;
     this.#unacknowledged.push(sessionId);
     // It was on its way when the size changed.
-    if (longerSideOf(data) <= TINY) {
+    if (Object.values(jpegSize(data)).every((side) => side <= TINY)) {
       this.#adjust();
       return;
     }

@@ -82,6 +82,12 @@ export interface ProofNeeded {
 
 export type CommandReply = CommandOutcome | ProofNeeded;
 
+/** What a recorded tab shows now. A frame is a JPEG in base64, with its size in pixels. */
+export interface Footage {
+  state: "new" | "same" | "withheld" | "over";
+  frame?: { data: string; width: number; height: number };
+}
+
 export interface Methods {
   hello: { params: { protocol: number; identity: Identity }; result: { version: string } };
   call: { params: { tool: string; input: unknown; prompts?: boolean }; result: CallResult };
@@ -90,6 +96,7 @@ export interface Methods {
   cancel: { params: { id: number }; result: null };
   ping: { params: null; result: null };
   command: { params: CommandCall; result: CommandReply };
+  footage: { params: { recording: string }; result: Footage };
   launch: {
     params: Pick<Identity, "profile" | "anyProfile"> & { ownerKey?: string | undefined };
     result: { hasKey: boolean } | null;

@@ -9,6 +9,8 @@ export interface CommandContext {
   project: string;
   files: ProjectFiles;
   profile: string;
+  /** The name given with `--agent`, which proves nothing. */
+  agent: string;
 }
 
 /** A command of the CLI that is no tool. The daemon does its work, and words its outcome. */
@@ -16,13 +18,14 @@ export interface Command<Input = unknown> {
   /** As it is typed: `project limit`. */
   name: string;
   /** It needs the owner's proof. */
-  owners: boolean | ((input: Input) => boolean);
+  owners: boolean | ((input: Input, context: CommandContext) => boolean);
   /** It gets a line in the audit log, as the owner's commands do, though anyone may give it. */
   audited?: boolean;
   input: z.ZodType<Input>;
   /** Shown to the owner before they are asked for their proof. */
   preview?(input: NoInfer<Input>, context: CommandContext): string[];
-  run(input: Input, context: CommandContext): CommandOutcome | Promise<CommandOutcome>;
+  /** `isOwners` says that the owner has proved themselves. */
+  run(input: Input, context: CommandContext & { isOwners: boolean }): CommandOutcome | Promise<CommandOutcome>;
 }
 
 export function defineCommand<Input>(command: Command<Input>): Command {

@@ -14,6 +14,7 @@ import { flowCommands } from "./flows.js";
 import { ownerCommands } from "./owner.js";
 import { policyCommands } from "./policy.js";
 import { projectCommands } from "./projects.js";
+import { recordCommands } from "./record.js";
 import { requestCommands } from "./requests.js";
 import { secretCommands } from "./secrets.js";
 import { tabCommands } from "./tabs.js";
@@ -27,6 +28,7 @@ const COMMANDS: readonly Command[] = [
   ...policyCommands,
   ...tabCommands,
   ...flowCommands,
+  ...recordCommands,
 ];
 
 async function missingProof(
@@ -57,20 +59,27 @@ async function run(
   const command = commandNamed(name);
   const parsed = command.input.safeParse(input);
   if (!parsed.success) throw new Failure("bad_input", `${z.prettifyError(parsed.error)}\nNothing was changed.`);
-  const owners = typeof command.owners === "function" ? command.owners(parsed.data) : command.owners;
+  let owners = command.owners === true;
   let by: Commander = door === "dashboard" ? door : "anyone";
   const audit = (outcome: string): void => {
     if (owners || command.audited) auditCommand(parts, { name, input: parsed.data }, by, outcome);
   };
   try {
     const files = new ProjectFiles(findProject(identity.cwd, identity.project, parts.home), parts.home);
-    const context = { parts, files, project: files.project.root, profile: parts.profileChoice.of(identity) };
+    const context = {
+      parts,
+      files,
+      project: files.project.root,
+      profile: parts.profileChoice.of(identity),
+      agent: identity.agent,
+    };
+    if (typeof command.owners === "function") owners = command.owners(parsed.data, context);
     if (owners && by === "anyone") {
       const needs = await missingProof(parts, proof);
       if (needs) return { needs, preview: command.preview?.(parsed.data, context) };
       by = "owner";
     }
-    const outcome = await command.run(parsed.data, context);
+    const outcome = await command.run(parsed.data, { ...context, isOwners: by !== "anyone" });
     if (owners && name !== "deny") parts.troubles.repeats.ownerActed();
     audit(outcome.status ? "error" : "ok");
     return outcome;
