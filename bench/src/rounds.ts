@@ -4,8 +4,8 @@ import type { Measure, Row, Sample } from "./rows/row.js";
 import type { Site } from "./site/site.js";
 import { type Summary, summarize } from "./statistics.js";
 
-/** Lets one browser finish painting before the next is timed. */
-const PAUSE_MS = 50;
+/** Lets one browser finish painting, and tabwarden take its timeline's picture, before the next is timed. */
+const PAUSE_MS = 250;
 
 export interface Line extends Measure {
   row: string;

@@ -129,5 +129,5 @@ export function isPrivateUrl(url: string): boolean {
 
 /** Free text, such as an agent's note, with the addresses in it made fit for storing. */
 export function sanitizeText(text: string): string {
-  return text.replace(/\bhttps?:\/\/[^\s"<>]+/gi, (url) => (isPrivateUrl(url) ? sanitizeUrl(url) : url));
+  return text.replace(/\bhttps?:\/\/[^\s"<>]*[^\s"<>).,;:]/gi, (url) => (isPrivateUrl(url) ? sanitizeUrl(url) : url));
 }

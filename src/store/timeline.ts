@@ -2,6 +2,7 @@
 // All tasks share them, so that dropping the first segment drops what is oldest.
 import { appendFile, mkdir, open, readdir, readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { ignore } from "../core/deadline.js";
 import { systemCode } from "../core/errors.js";
 import { type Entry, entriesIn, lineOf, type PictureEntry, type StepEntry } from "./timeline-format.js";
@@ -23,6 +24,10 @@ const SEGMENTS_TO_A_CAP = 16;
 /** A segment's lines are parsed in one go, while agents' calls wait. */
 const MAX_LINES_BYTES = 256 * 1024;
 
+function isWholeJpeg(data: Buffer): boolean {
+  return data.toString("hex", 0, 2) === "ffd8" && data.toString("hex", data.length - 2) === "ffd9";
+}
+
 export class TimelineStore {
   #segments: Promise<Segment[]> | undefined;
   /** A crash or a full disk may have left the last line open. */
@@ -39,6 +44,9 @@ export class TimelineStore {
   /** One call at a time. Room is made first, so the files are never over the cap. */
   async append(items: readonly (StepEntry | NewPicture)[], cap: number): Promise<void> {
     try {
+      const last = (await this.segments()).at(-1);
+      // The owner may have deleted the files, and a picture's place has to be right.
+      if (last && !isDeepStrictEqual(last, await this.#measure(last.number))) this.#segments = undefined;
       const segments = await this.segments();
       await this.#trim(segments, cap);
       for (let next = 0; next < items.length && cap > 0; ) next = await this.#fill(segments, items, next, cap);
@@ -57,7 +65,8 @@ export class TimelineStore {
     const file = at + bytes <= segment.jpegs && (await open(this.#path(segment, "jpegs")).catch(ignore));
     if (!file) return undefined;
     const { buffer, bytesRead } = await file.read(Buffer.alloc(bytes), 0, bytes, at).finally(() => file.close());
-    return bytesRead === bytes ? buffer : undefined;
+    // After a power cut, a line may point to what was written later.
+    return bytesRead === bytes && isWholeJpeg(buffer) ? buffer : undefined;
   }
 
   /** Writes as many items as the last segment takes, and returns the place of the next. */
@@ -115,17 +124,12 @@ export class TimelineStore {
       return [];
     });
     const numbers = new Set(names.flatMap((name) => /^(\d{8})\.(?:jsonl|jpegs)$/.exec(name)?.[1] ?? []).map(Number));
-    const sizeOf = async (number: number, kind: (typeof KINDS)[number]): Promise<number> =>
-      (await stat(this.#path({ number }, kind)).catch(ignore))?.size ?? 0;
-    return Promise.all(
-      [...numbers]
-        .sort((a, b) => a - b)
-        .map(async (number) => ({
-          number,
-          jsonl: await sizeOf(number, "jsonl"),
-          jpegs: await sizeOf(number, "jpegs"),
-        })),
-    );
+    return Promise.all([...numbers].sort((a, b) => a - b).map((number) => this.#measure(number)));
+  }
+
+  async #measure(number: number): Promise<Segment> {
+    const [jsonl, jpegs] = await Promise.all(KINDS.map((kind) => stat(this.#path({ number }, kind)).catch(ignore)));
+    return { number, jsonl: jsonl?.size ?? 0, jpegs: jpegs?.size ?? 0 };
   }
 
   #path({ number }: Pick<Segment, "number">, kind: (typeof KINDS)[number]): string {

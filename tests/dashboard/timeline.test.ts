@@ -135,6 +135,32 @@ test("the last action before a release gets its picture, and a dialog holds noth
   expect(await reader.share(await cy.picture("handle_dialog"), BLUE)).toBeGreaterThan(0.9);
 });
 
+test("a picture leaves an emulated viewport alone, and a page that hangs holds up no later call", async () => {
+  const di = actor("di");
+  await di.open(`<meta name=viewport content="width=device-width"><button>Nothing</button>
+    <script>let resizes = 0; for (const one of [window, visualViewport]) one.addEventListener("resize", () => resizes++)</script>`);
+  await di.call("resize", { width: 400, height: 700, mobile: true });
+  await di.picture("resize");
+  await di.call("evaluate", { function: "() => { resizes = 0 }" });
+  await di.call("click", { target: "Nothing" });
+  await di.picture("click");
+  expect(await di.call("evaluate", { function: "() => resizes + ' ' + innerWidth" })).toContain('result: "0 400"');
+
+  const streams = [];
+  site.route("/events", (_, response) =>
+    streams.push(response.writeHead(200, { "content-type": "text/event-stream" })),
+  );
+  await di.open(
+    `<script>new EventSource("/events").onmessage = () => { navigator.sendBeacon("/hanging"); for (;;); }</script>`,
+  );
+  await expect.poll(() => streams.length, { interval: 1 }).toBe(1);
+  streams[0].write("data: hang\n\n");
+  await expect.poll(() => site.received("/hanging").length).toBe(1);
+  await di.open(`<body style="background: blue">`);
+  expect(await reader.share(await di.picture("navigate"), BLUE)).toBeGreaterThan(0.9);
+  await di.call("close");
+});
+
 test("secrets, passwords and tokens are in no step, and a picture is the same whichever secret the page shows", async () => {
   for (const [name, input] of Object.entries({ pw: SECRET, twin: TWIN }))
     await owner.run(["secret", "set", name, "--domain", "127.0.0.1"], { input });

@@ -46,6 +46,8 @@ const SUMMARIES: Record<string, string> = {
   "tabs list": "listed its tabs",
   "tabs select": "switched to this tab",
   "tabs checkpoint": "saved a checkpoint",
+  "team list": "looked at who works on what",
+  "team inbox": "read its messages",
   "task status": "checked its task",
   "task resume": "resumed a saved run",
 };
@@ -86,10 +88,15 @@ function hasEvidence({ name, intent }: Noted): boolean {
   return intent?.need !== "steps" && name !== "browser_ask_owner" && name !== "browser_memory";
 }
 
-function ofSuccess(call: Noted, lines: readonly string[]): Account {
+function fixedSummary(call: Noted): string | undefined {
   const name = nameOf(call);
-  const fixed = call.intent?.need === "steps" && name === "read" ? undefined : SUMMARIES[name];
-  const [first = `used ${name}`, ...did] = fixed ? [fixed] : didIn(lines);
+  const tellsOfItself = name === "wait_for" || name === "expect" || (name === "read" && call.intent?.need === "steps");
+  return tellsOfItself ? undefined : (SUMMARIES[name] ?? (call.effect === "read" ? `used ${name}` : undefined));
+}
+
+function ofSuccess(call: Noted, lines: readonly string[]): Account {
+  const fixed = fixedSummary(call);
+  const [first = `used ${nameOf(call)}`, ...did] = fixed ? [fixed] : didIn(lines);
   const summary = did.length > 0 ? `${first}, and ${did.length} more` : first;
   return { summary, evidence: hasEvidence(call) ? [...did.slice(0, MAX_DID), ...evidenceIn(lines)] : [] };
 }

@@ -21,13 +21,16 @@ interface Sitting {
   timer?: NodeJS.Timeout;
   taking?: { until: Deadline; over: Promise<void> } | undefined;
   last?: { task: Task; picture: Buffer };
+}
+
+interface Pace {
   answeredAt: number;
   /** How many calls in a row have come with no time for a picture before them. */
   hurried: number;
 }
 
 const QUALITY = 40;
-const QUIET_MS = 20;
+const QUIET_MS = 40;
 /** A picture that is given up has still cost the next call time, so a hurried client has to be silent for longer. */
 const HURRIED_MS = 130;
 /** Looking for secrets keeps a large page's thread busy, and cannot be broken off. */
@@ -46,13 +49,17 @@ function stillShows(tab: Tab, { task, page, commits }: Wish): boolean {
 
 export class Camera {
   readonly #sittings = new WeakMap<Tab, Sitting>();
+  readonly #paces = new WeakMap<Task, Pace>();
   #busy = 0;
 
   /** Call as a call gets its turn, and wait for what it returns: that takes no answer from the browser. */
   makeWay(tab: Tab, call: Call): Promise<void> | undefined {
-    const sitting = this.#sittings.get(tab) ?? { answeredAt: Number.NEGATIVE_INFINITY, hurried: 0 };
+    const sitting = this.#sittings.get(tab) ?? {};
     this.#sittings.set(tab, sitting);
-    sitting.hurried = performance.now() - sitting.answeredAt < HURRIED_MS ? sitting.hurried + 1 : 0;
+    const pace = this.#paces.get(call.task);
+    // The steps of a run say nothing of how fast its agent is.
+    if (pace && call.root === call)
+      pace.hurried = performance.now() - pace.answeredAt < HURRIED_MS ? pace.hurried + 1 : 0;
     if (call.effect !== "read") Object.assign(sitting, { actor: call, wish: undefined });
     sitting.taking?.until.abort(new Error("a call has come"));
     return sitting.taking?.over;
@@ -63,7 +70,7 @@ export class Camera {
     const sitting = this.#sittings.get(tab);
     const { page } = tab;
     if (!sitting || !page) return;
-    sitting.answeredAt = performance.now();
+    this.#paces.set(call.task, { hurried: this.#hurried(call.task), answeredAt: performance.now() });
     if (sitting.actor === call && isAction(call))
       sitting.wish = { task: call.task, page, commits: page.navigation.commits, keep };
     this.#whenQuiet(tab, sitting);
@@ -75,12 +82,16 @@ export class Camera {
     return last?.task === tab.task ? last.picture : undefined;
   }
 
+  #hurried(task: Task): number {
+    return this.#paces.get(task)?.hurried ?? 0;
+  }
+
   #whenQuiet(tab: Tab, sitting: Sitting): void {
     clearTimeout(sitting.timer);
     if (!sitting.wish) return;
     const { page, task } = sitting.wish;
     const isCostly = page.seen.size > LARGE_PAGE.bytes && task.redactor.edition > 0;
-    const quietMs = isCostly ? LARGE_PAGE.quietMs : sitting.hurried > 1 ? HURRIED_MS : QUIET_MS;
+    const quietMs = isCostly ? LARGE_PAGE.quietMs : this.#hurried(task) > 1 ? HURRIED_MS : QUIET_MS;
     sitting.timer = setTimeout(() => this.#begin(tab, sitting), quietMs);
   }
 
@@ -90,7 +101,7 @@ export class Camera {
     else if (tab.lane.busy) void tab.lane.drained.then(() => this.#whenQuiet(tab, sitting));
     else if (tab.call || sitting.taking || this.#busy >= MAX_AT_ONCE) this.#whenQuiet(tab, sitting);
     else {
-      const until = new Deadline();
+      const until = new Deadline(tab.use);
       sitting.taking = { until, over: this.#take(tab, sitting, wish, until) };
     }
   }
@@ -99,6 +110,7 @@ export class Camera {
     this.#busy++;
     const picture = await glimpse(wish.page, until, QUALITY);
     this.#busy--;
+    until.dispose();
     sitting.taking = undefined;
     if (until.aborted) return this.#whenQuiet(tab, sitting);
     sitting.wish = undefined;
