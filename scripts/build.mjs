@@ -80,10 +80,11 @@ const borrowedKit = {
   },
 };
 
-const [widgets, engine, hook] = await Promise.all([
+const [widgets, engine, hook, inWindow] = await Promise.all([
   pageScript("widgets/main", { globalName: "exported", plugins: [borrowedKit] }),
   pageScript("engine", { globalName: "exported", plugins: [rolesOnly] }),
   pageScript("hook/main"),
+  pageScript("window/main"),
 ]);
 const [reader, survey] = await Promise.all(
   ["reader/main", "reader/survey"].map((name) => pageScript(name, { globalName: "exported" })),
@@ -107,6 +108,7 @@ const forNode = {
     INJECTED_READER: JSON.stringify(reader),
     INJECTED_SURVEY: JSON.stringify(survey),
     INJECTED_PAGE_HOOK: JSON.stringify(hook),
+    INJECTED_WINDOW: JSON.stringify(inWindow),
   },
   // Native modules: the first is installed beside the bundles where the platform has it, and `ws` does without the rest.
   external: ["@napi-rs/keyring", "bufferutil", "utf-8-validate"],

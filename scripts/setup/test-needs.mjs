@@ -25,6 +25,12 @@ const NEEDS = [
     installable: true,
     mend: "ffmpeg is missing. Install Debian's ffmpeg, or your system's equivalent.",
   },
+  {
+    debian: "xdotool",
+    isMet: () => process.platform !== "linux" || builtFinder().findCommand("xdotool") !== undefined,
+    installable: true,
+    mend: "xdotool is missing. Install Debian's xdotool, or your system's equivalent.",
+  },
 ];
 
 /** Installs the system packages that some tests use, and names those that it could not. */

@@ -152,7 +152,7 @@ export class Browser {
   }
 
   #adopt(session: Session, targetId: string, host: PageHost): Page {
-    const page = new Page(session, targetId, host);
+    const page = new Page(session, targetId, host, this.process.mode !== "headless");
     this.#pages.set(targetId, page);
     this.gate.senders.add(page);
     page.life.onAbort(() => this.#pages.delete(targetId));

@@ -21,9 +21,19 @@ export async function askStatus(home: Home): Promise<DaemonStatus | undefined> {
     .finally(() => link.close());
 }
 
+/** For when no daemon runs. One would take a damaged file for a pause of all, and say so. */
+function storedPausedAgents(home: Home): NonNullable<DaemonStatus["pausedAgents"]> {
+  try {
+    const { agents } = JSON.parse(readFileSync(home.file("paused-agents.json"), "utf8")) as { agents: object[] };
+    return agents.map(Object).map(({ agent, project }) => ({ agent: String(agent), project: String(project) }));
+  } catch {
+    return [];
+  }
+}
+
 function printStatus(command: Command, home: Home, status: DaemonStatus | undefined): void {
   const { json, profile = "default" } = command.optsWithGlobals<AgentOptions & { json?: boolean }>();
-  const { browsers = [], tabs = [] } = status ?? {};
+  const { browsers = [], tabs = [], pausedAgents = storedPausedAgents(home) } = status ?? {};
   const paused = status?.paused ?? existsSync(home.file("paused.json"));
   if (json) {
     const named = command.optsWithGlobals<AgentOptions>().profile !== undefined;
@@ -34,6 +44,7 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
         home: home.path,
         daemon: { pid: status?.pid ?? null, version: status?.version ?? null },
         paused,
+        pausedAgents,
         browser,
         browsers,
         dashboard: status?.dashboard ?? null,
@@ -46,6 +57,7 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
     `home     ${home.path}`,
     `daemon   ${status ? `process ${status.pid}, version ${status.version}` : "not running"}`,
     ...(paused ? ["agents   paused; the owner ends that with tabwarden resume"] : []),
+    ...pausedAgents.map(({ agent, project }) => `paused   ${tail(agent)} in ${tail(project)}`),
     ...browsers.map(
       ({ profile: name, pid, product, mode }) => `browser  process ${pid}, ${product}, ${mode}, profile ${name}`,
     ),

@@ -62,8 +62,14 @@ export function addOwnerCommands(program: Command): void {
     .action(async (_options: unknown, command: Command) =>
       printOutcome(command, await CommandSession.run(command, setKey)),
     );
-  forwarded(program.command("pause").description("stop every agent before its next input"));
-  forwarded(program.command("resume").description("let agents go on after a pause or a login (the owner's)"));
+  forwarded(
+    program.command("pause [name]").description("stop every agent, or the one of this name, before its next input"),
+  );
+  forwarded(
+    program
+      .command("resume [name]")
+      .description("let every agent, or one, go on after a pause or a login (the owner's)"),
+  );
   program
     .command("login [url]")
     .description("open the profile as a plain browser to sign in, with agents paused (the owner's)")

@@ -34,6 +34,7 @@ export class Daemon {
       pid: process.pid,
       version: VERSION,
       paused: this.parts.pause.isOn,
+      pausedAgents: this.parts.pause.agents.list.map(({ agent, project }) => ({ agent, project })),
       browsers: this.parts.profiles.running().map(([profile, browser]) => {
         const { pid, product, mode } = browser.process;
         return { profile, pid, product, mode, tabsCreated: browser.tabsCreated };

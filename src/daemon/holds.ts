@@ -29,12 +29,15 @@ export class Holds {
   }
 
   async during<T>(hold: Hold, work: Promise<T>): Promise<T> {
+    const tab = hold.tab ?? hold.call?.tab;
     this.#holds.add(hold);
+    tab?.refreshBar();
     this.changed.notify();
     try {
       return await work;
     } finally {
       this.#holds.delete(hold);
+      tab?.refreshBar();
       this.changed.notify();
     }
   }

@@ -46,6 +46,7 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
 
   async function visitPage(): Promise<T> {
     await tab.parts.timeline.camera.makeWay(tab, call);
+    if (tab.presence.held) await tab.presence.untilGone(deadline, call);
     deadline.describeWait(() => "the browser to open the tab");
     const visit = new Visit(await pageFor(call, tab, deadline), deadline);
     call.since = visit.since;

@@ -22,9 +22,10 @@ async function* redacted({ task }: Envelope, ...parts: Lines[]): AsyncGenerator<
   for (const part of parts) for await (const line of part) yield task.redactor.apply(line).toWellFormed();
 }
 
-function asides({ task, since, mail }: Envelope): string[] {
+function asides({ task, tab, since, mail }: Envelope): string[] {
   const happened = since.length > 0 ? ["since:", ...since.map((line) => `  ${line}`)] : [];
-  return [...task.takeNotices(), ...mail(), ...happened];
+  const touched = tab?.task === task ? tab.presence.takeNotice() : [];
+  return [...task.takeNotices(), ...touched, ...mail(), ...happened];
 }
 
 /** Adds messages to a result that was made without them, as far as it has room. */

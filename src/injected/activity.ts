@@ -71,7 +71,16 @@ function noteStir({ target, attributeName, oldValue }: MutationRecord): void {
   if (!known.has(attributeName)) period.attributes.set(target, known.set(attributeName, oldValue));
 }
 
-function onMutations(records: MutationRecord[]): void {
+/** Whether it only concerns the icon that marks the tab in a window. */
+function isMarking({ target, addedNodes, removedNodes }: MutationRecord, link: Node): boolean {
+  return (
+    target === link || (addedNodes.length + removedNodes.length === 1 && (addedNodes[0] ?? removedNodes[0]) === link)
+  );
+}
+
+function onMutations(all: MutationRecord[]): void {
+  const link = (globalThis as { inWindow?: { mark: { link?: Node } } }).inWindow?.mark.link;
+  const records = link ? all.filter((record) => !isMarking(record, link)) : all;
   if (records.length === 0) return;
   const { cause } = askHook("status");
   const surelyCaused = period.acting && (cause === "input" || cause === "action");

@@ -50,6 +50,8 @@ export function holds(outer: Element, inner: Element | null): boolean {
 
 export function elementAt({ x, y }: Point): Element | null {
   let found = document.elementFromPoint(x, y);
+  // The bar in a window is drawn by <head>.
+  if (found && found === document.head) found = document.elementsFromPoint(x, y).find((one) => one !== found) ?? null;
   while (found?.shadowRoot) {
     const inner = found.shadowRoot.elementFromPoint(x, y);
     if (!inner || inner === found) return slotAt(found, { x, y }) ?? found;

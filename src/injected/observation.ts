@@ -147,6 +147,7 @@ export function observe({ acting, thorough, probed, maxLines }: ObserveOptions):
       unseenChange: unseen.length > 0 || (period.stirs > 0 && period.title !== document.title),
       laterMs: Math.round(Number(laterMs)) || 0,
       scrolled: period.hasScrolled(),
+      focusMoved,
       ...(period.acting && focusMoved && focused && { focus: lineOf(nodeFor(focused), 0) }),
       size: tree.size,
       frames: tree.frames,

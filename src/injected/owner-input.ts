@@ -1,4 +1,4 @@
-// While the owner has the tab, tells the daemon what they type, so that it can be kept out of later results.
+// Tells the daemon what the owner types in a takeover, and their passwords at other times, so that it can be kept out of later results.
 import { isEditingHost } from "./aria.js";
 import { closest, focusedElement } from "./dom.js";
 import type { OwnerInput } from "./protocol.js";
@@ -7,12 +7,20 @@ import { isPassword, trueValue } from "./world.js";
 const MAX_VALUE = 1000;
 const fieldNames = new WeakMap<Element, string>();
 
-function reporter(): ((input: string) => void) | undefined {
-  return (globalThis as { reportOwnerInput?: (input: string) => void }).reportOwnerInput;
+/** Each is there once the daemon has listened for it. */
+const daemon = globalThis as Partial<Record<"reportOwnerInput" | "reportPassword", (input: string) => void>>;
+
+function isHeard(): boolean {
+  return Boolean(daemon.reportOwnerInput ?? daemon.reportPassword);
 }
 
-function report(input: OwnerInput): void {
-  reporter()?.(JSON.stringify(input));
+function report(input: OwnerInput, isSecret: boolean): void {
+  daemon.reportOwnerInput?.(JSON.stringify(input));
+  if (isSecret) daemon.reportPassword?.(JSON.stringify(input));
+}
+
+function holdsSecret(field: Element): boolean {
+  return isPassword(field) || (field instanceof HTMLInputElement && field.autocomplete === "one-time-code");
 }
 
 function typedIn(field: Element): string | undefined {
@@ -22,19 +30,22 @@ function typedIn(field: Element): string | undefined {
 }
 
 function onInput({ isTrusted, type }: Event): void {
-  if (!isTrusted || !reporter()) return;
+  if (!isTrusted || !isHeard()) return;
   const field = type === "input" ? focusedElement() : null;
-  const value = field ? typedIn(field) : undefined;
+  const isSecret = field !== null && holdsSecret(field);
+  const value = field && (isSecret || daemon.reportOwnerInput) ? typedIn(field) : undefined;
   if (field && !fieldNames.has(field)) fieldNames.set(field, String(Math.random()));
-  report({ byHand: true, ...(field && value && { field: fieldNames.get(field), value: value.slice(0, MAX_VALUE) }) });
+  report(
+    { byHand: true, ...(field && value && { field: fieldNames.get(field), value: value.slice(0, MAX_VALUE) }) },
+    isSecret,
+  );
 }
 
 /** A password manager fills a form without typing. */
 function onSending({ target }: Event): void {
-  if (!reporter() || !(target instanceof HTMLFormElement)) return;
+  if (!isHeard() || !(target instanceof HTMLFormElement)) return;
   for (const field of Element.prototype.querySelectorAll.call(target, "input") as NodeListOf<HTMLInputElement>) {
-    if (isPassword(field) || field.autocomplete === "one-time-code")
-      report({ byHand: false, value: trueValue(field).slice(0, MAX_VALUE) });
+    if (holdsSecret(field)) report({ byHand: false, value: trueValue(field).slice(0, MAX_VALUE) }, true);
   }
 }
 

@@ -65,6 +65,7 @@ export interface Observation {
   remarks: string[];
   unseenChange: boolean;
   scrolled: boolean;
+  focusMoved: boolean;
   laterMs: number;
   /** The newly focused element. */
   focus?: Line;
@@ -206,4 +207,29 @@ export interface OwnerInput {
   /** The same for each edit of one field. */
   field?: string | undefined;
   value?: string;
+}
+
+export type InputKind = "press" | "key" | "wheel";
+
+/** A trusted event in a browser with a window. It may be a person's or the agent's. */
+export interface WindowInput {
+  kind: InputKind | "release" | "drag";
+  /** When the browser made it, in milliseconds since the epoch. */
+  at: number;
+  /** It is a press on the bar's button. */
+  onPause: boolean;
+}
+
+export interface BarText {
+  agent: string;
+  /** Follows the agent's name. */
+  doing: string;
+  waits: boolean;
+  pausable: boolean;
+}
+
+export interface BarState extends BarText {
+  pointer: Point | null;
+  /** A picture is being taken. */
+  hidden: boolean;
 }

@@ -56,6 +56,11 @@ async function boundsOf(visit: Visit, target: Target): Promise<Box> {
   };
 }
 
+function withoutBar<T>(visit: Visit, take: () => Promise<T>): Promise<T> {
+  const { window } = visit.page;
+  return window ? visit.step(() => window.withoutBar(take)) : take();
+}
+
 export async function screenshot(
   visit: Visit,
   target: Target | undefined,
@@ -92,7 +97,7 @@ export async function screenshot(
   const {
     picture: { data },
     covered,
-  } = await withCovers(visit, take);
+  } = await withoutBar(visit, () => withCovers(visit, take));
   if (!data)
     throw new Failure(
       "unsupported",
@@ -109,7 +114,9 @@ export async function screenshot(
 
 export async function pdf(visit: Visit): Promise<Buffer> {
   visit.waitingFor = "the PDF";
-  const { data } = await visit.whileBusy(() => visit.page.session.send("Page.printToPDF", { printBackground: true }));
+  const { data } = await withoutBar(visit, () =>
+    visit.whileBusy(() => visit.page.session.send("Page.printToPDF", { printBackground: true })),
+  );
   // Text under a black box can still be copied out of a PDF.
   if (await showsSecret(visit)) {
     const next = "Use browser_take_screenshot, which blacks it out, or browser_read with a filename.";

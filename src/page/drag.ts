@@ -5,6 +5,7 @@ import { Failure } from "../core/errors.js";
 import type { Point } from "../injected/protocol.js";
 import type { Action } from "./action.js";
 import { EngineRefusal } from "./document.js";
+import { Interrupted, stopIfDisturbed } from "./give-way.js";
 import { dispatch, mouse } from "./input.js";
 import { attempt, type Target } from "./locate.js";
 import { type Permits, permit, placeOf, receiverOf } from "./permits.js";
@@ -59,6 +60,13 @@ class Grip {
       });
     // Libraries follow the pointer a frame at a time.
     await visit.ask(await visit.mainDocument(), "nextFrame");
+  }
+
+  /** Lets go without a drop. A plain press has no such end, and is left to the person's next move. */
+  cancel(): void {
+    const data = this.#data;
+    if (data)
+      this.visit.page.session.send("Input.dispatchDragEvent", { type: "dragCancel", ...this.at, data }).catch(ignore);
   }
 
   async release(): Promise<void> {
@@ -116,7 +124,10 @@ export async function drag(action: Action, start: Target, end: Target): Promise<
     const angle = Math.atan2(endBefore.y - from.y, endBefore.x - from.x);
     const lifted = { x: from.x + FIRST_STEP_PX * Math.cos(angle), y: from.y + FIRST_STEP_PX * Math.sin(angle) };
     await grip.moveTo(lifted);
+    const { touches } = visit;
+    stopIfDisturbed(visit);
     const to = await destination(visit, end, endBefore);
+    if (visit.touches !== touches) throw new Interrupted();
     for (let step = 1; step <= STEPS; step++) {
       await grip.moveTo({
         x: lifted.x + ((to.x - lifted.x) * step) / STEPS,
@@ -126,6 +137,9 @@ export async function drag(action: Action, start: Target, end: Target): Promise<
     // A drop is accepted only after a `dragover` on its target.
     await grip.moveTo(to);
     await grip.release();
+  } catch (error) {
+    if (error instanceof Interrupted) grip.cancel();
+    throw error;
   } finally {
     grip.stopListening();
     session.send("Input.setInterceptDrags", { enabled: false }).catch(ignore);

@@ -5,6 +5,7 @@ import { LATE, within } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import type { Point } from "../injected/protocol.js";
 import { ifGone, type PageDocument } from "./document.js";
+import { stopIfDisturbed } from "./give-way.js";
 import { passKeys } from "./key-gate.js";
 import { type Key, keyNamed, MAC_COMMANDS, MODIFIER_BITS, NUMPAD } from "./keys.js";
 import type { Target } from "./locate.js";
@@ -19,6 +20,7 @@ const BUTTON_BITS: Record<Button, number> = { left: 1, right: 2, middle: 4 };
 /** Sends events back to back, and waits until the page has handled them all. */
 export async function dispatch(visit: Visit, send: () => Promise<unknown>[]): Promise<void> {
   visit.page.host.beforeInput();
+  stopIfDisturbed(visit);
   visit.page.inputAtCommit = visit.page.navigation.commits;
   const handled = visit.step(() => Promise.all(send()));
   while ((await within(handled, UNACKNOWLEDGED_MS)) === LATE) {
@@ -28,7 +30,9 @@ export async function dispatch(visit: Visit, send: () => Promise<unknown>[]): Pr
 }
 
 export function mouse(visit: Visit, event: Protocol.Input.DispatchMouseEventRequest): Promise<unknown> {
-  return visit.page.session.send("Input.dispatchMouseEvent", event);
+  const acknowledged = visit.page.session.send("Input.dispatchMouseEvent", event);
+  visit.page.window?.sentMouse(event, acknowledged);
+  return acknowledged;
 }
 
 function modifiersOf(keys: readonly Key[]): number {
@@ -40,7 +44,7 @@ function keyEvent(visit: Visit, direction: "down" | "up", pressed: Key, modifier
   const types = direction === "down" && text !== undefined && (modifiers & ~8) === 0;
   const command =
     direction === "down" && process.platform === "darwin" ? MAC_COMMANDS[`${modifiers}${code}`] : undefined;
-  return visit.page.session.send("Input.dispatchKeyEvent", {
+  const acknowledged = visit.page.session.send("Input.dispatchKeyEvent", {
     type: direction === "up" ? "keyUp" : types ? "keyDown" : "rawKeyDown",
     key,
     code,
@@ -51,6 +55,8 @@ function keyEvent(visit: Visit, direction: "down" | "up", pressed: Key, modifier
     ...(types && { text, unmodifiedText: text }),
     ...(command && { commands: [command] }),
   });
+  if (direction === "down" && !MODIFIER_BITS[key]) visit.page.window?.ownInput.sent("key", acknowledged);
+  return acknowledged;
 }
 
 function keysDown(visit: Visit, keys: readonly Key[]): Promise<unknown>[] {
@@ -98,11 +104,12 @@ export async function insertText(visit: Visit, text: string): Promise<void> {
   return dispatch(visit, () => [visit.page.session.send("Input.insertText", { text })]);
 }
 
-export async function typeKeys(visit: Visit, text: string): Promise<void> {
+export async function typeKeys(visit: Visit, text: string, onSent?: (character: string) => void): Promise<void> {
   for (const character of text) {
     const key = keyNamed(character);
     if (visit.secretFor && !/[\n\r\t]/.test(character)) await insertSecret(visit, visit.secretFor, character, true);
     else await (key.code ? pressKeys(visit, [key]) : insertText(visit, character));
+    onSent?.(character);
   }
 }
 

@@ -78,6 +78,7 @@ export async function look(visit: Visit, options: LookOptions = {}): Promise<[Si
       const all: [Sighting, ...Sighting[]] = [main, ...(await visit.step(() => sightFrames(page, main, options)))];
       page.title = page.navigation.unreachable ? "" : main.title;
       page.unresponsive = false;
+      page.host.person.noteLook(all);
       page.seen = {
         url: page.url,
         commits: page.navigation.commits,

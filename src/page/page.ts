@@ -2,16 +2,17 @@ import type { Protocol, Session } from "../cdp/connection.js";
 import { Deadline, ignore, LATE, Signal, within } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { clip, quote, type Span } from "../core/text.js";
-import type { OwnerInput } from "../injected/protocol.js";
+import type { BarText, OwnerInput } from "../injected/protocol.js";
 import { AskedValues } from "./asked.js";
 import { ConsoleLog } from "./console.js";
 import type { PageDocument } from "./document.js";
 import { Frames } from "./frames.js";
 import type { Attempt, Ruling } from "./gate.js";
+import type { Person } from "./give-way.js";
 import { Navigation } from "./navigation.js";
 import { NetworkLog } from "./network.js";
 import { News } from "./news.js";
-import { listenToOwner, setOwnersTurn } from "./owners-turn.js";
+import { hearPasswordsIn, listenToOwner, setOwnersTurn } from "./owners-turn.js";
 import type { Use } from "./permits.js";
 import type { Place } from "./placeholders.js";
 import { PageRefs } from "./refs.js";
@@ -20,6 +21,7 @@ import { ENGINE_SCRIPT, PAGE_HOOK_SCRIPT, WORLD } from "./scripts.js";
 import type { SiteGuard } from "./site-guard.js";
 
 import { Traces } from "./traces.js";
+import { PageWindow } from "./window/page-window.js";
 
 export type PageEnd = "closed" | "crashed" | "browser-exited";
 
@@ -48,6 +50,11 @@ export interface PageHost {
   /** The owner has taken the tab over. */
   readonly isOwners: boolean;
   ownerInput(input: OwnerInput): void;
+  readonly person: Person;
+  /** What the bar in its window says, if it has one. */
+  readonly bar: BarText | null;
+  /** A person has pressed the bar's button. */
+  pauseAgent(): void;
   /** Pending while the page is a popup that waits for room; its documents are held until then. */
   readonly slot: Promise<void> | undefined;
   /** What its opener is told, once it is clear that this popup has to wait. */
@@ -107,6 +114,8 @@ export class Page {
   readonly traces = new Traces();
   readonly refs: PageRefs;
   readonly screencast: Screencast;
+  /** A headless browser has none. */
+  readonly window: PageWindow | undefined;
   readonly ready: Promise<void>;
   readonly dialogListeners = new Set<() => void>();
   /** Its latest downloads, oldest first. */
@@ -141,11 +150,13 @@ export class Page {
     readonly session: Session,
     readonly targetId: string,
     readonly host: PageHost,
+    hasWindow: boolean,
   ) {
     this.frames = new Frames(targetId, this.changed, (url) => this.host.sites.barsFrame(url));
     this.navigation = new Navigation(session, targetId, this.changed);
     this.refs = new PageRefs(() => host.issueRef());
     this.screencast = new Screencast(session);
+    this.window = hasWindow ? new PageWindow(this) : undefined;
     this.#listenToTab();
     this.ready = this.#attach(session, () => [
       // Without these two, a tab in the background gets no frames and takes no input.
@@ -276,6 +287,8 @@ export class Page {
         runImmediately: true,
       }),
       setOwnersTurn(session, this.host.isOwners),
+      this.window?.attach(session),
+      (this.window || this.host.person.touches > 0) && hearPasswordsIn(session),
       session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }),
       ...extra(),
       session.send("Runtime.runIfWaitingForDebugger"),

@@ -3,6 +3,7 @@ import { Deadline } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { excerpt, quote } from "../core/text.js";
 import { DocumentGone, type PageDocument } from "./document.js";
+import { giveWay } from "./give-way.js";
 import type { Target } from "./locate.js";
 import type { Page } from "./page.js";
 import type { Visit } from "./visit.js";
@@ -56,7 +57,7 @@ export async function askAbout(
   const until = new Deadline(visit.deadline);
   network.learning = true;
   try {
-    await document.whileHere(ask(until));
+    await document.whileHere(ask(until).then(() => giveWay(visit)));
   } catch (error) {
     if (!(error instanceof DocumentGone)) throw error;
     const next = "It was not done, and the request is withdrawn. Take a browser_snapshot and go on from it.";

@@ -4,6 +4,7 @@ import type { Point } from "../injected/protocol.js";
 import type { Action } from "./action.js";
 import { DocumentGone, EngineRefusal, ifGone, type PageDocument } from "./document.js";
 import { Gate } from "./gate.js";
+import { giveWay, isDisturbed, stopIfDisturbed, stopIfMoved } from "./give-way.js";
 import { type ClickOptions, clickAt, dispatch, mouse } from "./input.js";
 import { attempt, byPoint, type Target, toTarget } from "./locate.js";
 import type { Visit } from "./visit.js";
@@ -54,7 +55,24 @@ export async function reach(visit: Visit, target: Target, options: Reach): Promi
   return { x, y };
 }
 
-async function aim(visit: Visit, target: Target, options: Reach): Promise<Point & { control?: ControlFacts }> {
+type Aim = Point & { control?: ControlFacts };
+
+/** An element can be found again once a person has stopped, and a point cannot. */
+async function aim(visit: Visit, target: Target, options: Reach): Promise<Aim> {
+  if (target.point) {
+    stopIfDisturbed(visit);
+    stopIfMoved(visit, "view");
+  }
+  for (;;) {
+    await giveWay(visit);
+    const found = await findPoint(visit, target, options);
+    const { window } = visit.page;
+    if (window) await visit.step(() => window.makeWay(found));
+    if (target.point || !isDisturbed(visit)) return found;
+  }
+}
+
+async function findPoint(visit: Visit, target: Target, options: Reach): Promise<Aim> {
   const { document, handle } = target;
   if (target.point) {
     await visit.ask(await visit.mainDocument(), "firstPaint");
@@ -133,6 +151,7 @@ export async function click(action: Action, given: Target, options: ClickOptions
       if (second && !gate.opensAgain(taker, second)) heldBack = second;
       return second !== undefined && !heldBack;
     });
+    visit.page.host.person.moved.focus = false;
     if (target.line.role === "canvas") action.otherwise = async () => ["note: drawing is not seen; take a screenshot"];
     const verdicts = await Promise.all(chain.map((document) => visit.ask(document, "disarm").catch(ifGone)));
     if (verdicts[0] === "landed" || !verdicts.includes("stopped")) {

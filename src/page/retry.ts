@@ -2,6 +2,7 @@
 import { count } from "../core/text.js";
 import type { Action } from "./action.js";
 import { pageFailure, wasPosted } from "./evidence.js";
+import { giveWay } from "./give-way.js";
 import { look } from "./observe.js";
 
 const FIRST_BACKOFF_MS = 250;
@@ -37,6 +38,7 @@ export async function retryWhileTransient(action: Action): Promise<void> {
     const { commits } = page.navigation;
     visit.waitingFor = `${Math.ceil(waitMs / 1000)} s to pass before a retry`;
     await visit.deadline.sleep(waitMs);
+    await giveWay(visit);
     waitedMs += waitMs;
     // A page that has moved on by itself may now be the answer to a POST.
     if (page.navigation.commits === commits && !page.navigation.destination) {

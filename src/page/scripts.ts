@@ -4,6 +4,7 @@ declare const INJECTED_PAGE_HOOK: string;
 declare const INJECTED_READER: string;
 declare const INJECTED_SURVEY: string;
 declare const INJECTED_WIDGETS: string;
+declare const INJECTED_WINDOW: string;
 
 export const WORLD = "tabwarden";
 
@@ -13,6 +14,9 @@ const START_ON_INPUT =
 
 /** Defines `engine()`, which starts the engine on first use: most frames are never asked anything. */
 export const ENGINE_SCRIPT: string = `{let started;globalThis.engine=()=>started??=(()=>{${INJECTED_ENGINE};return exported})()}${START_ON_INPUT}`;
+
+/** For the engine's world, in a browser with a window. */
+export const WINDOW_SCRIPT: string = INJECTED_WINDOW;
 
 export const PAGE_HOOK_SCRIPT: string = INJECTED_PAGE_HOOK;
 

@@ -3,6 +3,7 @@ import { clip, quote } from "../core/text.js";
 import type { Point, ScrollState } from "../injected/protocol.js";
 import type { Action } from "./action.js";
 import type { PageDocument } from "./document.js";
+import { stopIfDisturbed } from "./give-way.js";
 import { dispatch, mouse } from "./input.js";
 import { formatEntry } from "./lines.js";
 import { attempt, type Target, toTarget } from "./locate.js";
@@ -49,6 +50,7 @@ async function wheel(action: Action, { document, handle }: Target, from: Point, 
   // A frame's scroller is moved by script: its place in the tab's viewport may be out of the pointer's reach.
   const point = document.frame.parent ? null : await visit.ask(document, "wheelPoint", handle);
   action.touch();
+  stopIfDisturbed(visit);
   if (point) await dispatch(visit, () => [mouse(visit, { type: "mouseWheel", ...point, deltaX: by.x, deltaY: by.y })]);
   await visit.ask(document, "finishScroll", handle, from, by, point !== null);
   await action.settle();

@@ -7,6 +7,7 @@ import type { Action } from "./action.js";
 import { keepOutOfChallenge } from "./challenge.js";
 import { notApplied, prepare, readBack, type Setting, shown } from "./controls.js";
 import { ifGone } from "./document.js";
+import { giveWay, Interrupted, stopIfMoved } from "./give-way.js";
 import { insertText, pressKeys, typeKeys } from "./input.js";
 import { keyNamed } from "./keys.js";
 import { focused, type Target } from "./locate.js";
@@ -35,6 +36,7 @@ async function whileFocused(
     visit.ask(document, "beginTyping", handle, text, { replace, atOnce: !slowly }),
   );
   action.touch();
+  visit.page.host.person.moved.focus = false;
   await send(rest);
   if ((await visit.ask(document, "disarm").catch(ifGone)) !== "stopped") return;
   const next = "To type wherever the page puts the focus, call browser_type without a target.";
@@ -44,14 +46,39 @@ async function whileFocused(
   );
 }
 
-function sendText(action: Action, target: Target, text: string, typing: Typing, did?: string): Promise<void> {
+/** Whether the field holds just this, with the caret after it. */
+async function standsAt({ visit }: Action, { document, handle }: Target, typed: string): Promise<boolean> {
+  const state = await visit.ask(document, "readField", handle).catch(ifGone);
+  return state?.value === typed && state.selection?.every((end) => end === typed.length) === true;
+}
+
+async function sendText(action: Action, target: Target, text: string, typing: Typing, did?: string): Promise<void> {
   const { visit } = action;
-  return whileFocused(action, target, text, typing, async (rest) => {
+  let typed = "";
+  const typeRest = (): Promise<void> =>
+    typeKeys(visit, text.slice(typed.length), (character) => {
+      typed += character;
+    });
+  let sending = whileFocused(action, target, text, typing, async (rest) => {
     if (did) action.begin(did, target);
     if (typing.replace && (typing.slowly || text === "")) await pressKeys(visit, [keyNamed("Backspace")]);
-    if (typing.slowly) await typeKeys(visit, rest);
+    if (typing.slowly) await typeRest();
     else if (rest) await insertText(visit, rest);
   });
+  // After a person's input the keys go on, if the field is as they left it.
+  for (;;) {
+    try {
+      return await sending;
+    } catch (error) {
+      if (!(error instanceof Interrupted) || typed === "") throw error;
+      await giveWay(visit);
+      const { touches } = visit;
+      if (!(await standsAt(action, target, typed))) throw error;
+      sending = whileFocused(action, target, text, { replace: false, slowly: true }, () =>
+        visit.touches === touches ? typeRest() : Promise.reject(error),
+      );
+    }
+  }
 }
 
 function judge(text: string, replace: boolean, before: FieldState | null, after: FieldState): Readback {
@@ -132,6 +159,7 @@ export async function fillText(action: Action, target: Target, text: string, typ
 /** Types at the caret. What has the focus may be no field at all, such as a game or a terminal; that gets key presses. */
 export async function typeAtCaret(action: Action, given: string, slowly: boolean): Promise<Setting | undefined> {
   const { visit } = action;
+  stopIfMoved(visit, "focus");
   const focus = await focused(visit, await visit.mainDocument());
   await keepOutOfChallenge(visit, focus);
   const text = await expandFor(visit, focus?.document ?? (await visit.mainDocument()), given);

@@ -42,6 +42,8 @@ export class Visit {
   secretFor: PageDocument | undefined;
   /** When a wait for the owner ended. What the page did before then is no effect of this call. */
   resumedAt = 0;
+  /** A person's count of inputs when this call last checked where its own would go. */
+  touches: number;
   readonly #stop: () => void;
   #silentSince: number | undefined;
   #excused = false;
@@ -51,6 +53,7 @@ export class Visit {
     call: Deadline,
   ) {
     this.deadline = new Deadline(call);
+    this.touches = page.host.person.touches;
     call.describeWait(() =>
       page.navigation.destination ? `${clip(page.navigation.destination, 200)} to answer` : this.waitingFor,
     );

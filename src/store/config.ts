@@ -51,6 +51,7 @@ const tabs = z.strictObject({
 const browser = z.strictObject({
   executable: z.string().optional(),
   headless: z.literal(["auto", true, false, "xvfb"]).default("auto"),
+  bar: z.boolean().default(true),
   args: z.array(browserSwitch).default([]),
   tabs: tabs.prefault({}),
 });

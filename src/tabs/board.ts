@@ -47,7 +47,7 @@ export interface Rules {
   maxTotal: number;
   idleAfterMs: number;
   leaseIdleMs: number;
-  isPaused(project: string): boolean;
+  isPaused(project: string, holder: string): boolean;
   hasEnded(request: string): boolean;
 }
 
@@ -92,8 +92,8 @@ export class Board {
   /** The tickets that wait for nothing but room. A pause stops agents, and not the owner. */
   due(rules: Rules): Ticket[] {
     return this.tickets().filter(
-      ({ project, after, popup }) =>
-        (popup === "owner's" || !rules.isPaused(project)) && (!after || rules.hasEnded(after)),
+      ({ project, holder, after, popup }) =>
+        (popup === "owner's" || !rules.isPaused(project, holder)) && (!after || rules.hasEnded(after)),
     );
   }
 

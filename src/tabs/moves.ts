@@ -21,8 +21,8 @@ export function seatsInTheWay(board: Board, { project }: Ticket, rules: Rules): 
 }
 
 export function isIdleLease({ project, holder, calls, passing, lastActiveAt }: Seat, rules: Rules): boolean {
-  if (rules.isPaused(project)) return false;
-  return holder !== undefined && calls === 0 && !passing && rules.now - lastActiveAt >= rules.leaseIdleMs;
+  if (holder === undefined || rules.isPaused(project, holder)) return false;
+  return calls === 0 && !passing && rules.now - lastActiveAt >= rules.leaseIdleMs;
 }
 
 function pooledFor(board: Board, ticket: Ticket, rules: Rules): Seat | undefined {

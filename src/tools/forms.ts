@@ -3,6 +3,7 @@ import { quote } from "../core/text.js";
 import { act } from "../page/action.js";
 import { keepOutOfChallenge } from "../page/challenge.js";
 import { fill, fillAll } from "../page/fill.js";
+import { stopIfMoved } from "../page/give-way.js";
 import { pressKeys } from "../page/input.js";
 import { gestureOf } from "../page/key-gate.js";
 import { parseChord } from "../page/keys.js";
@@ -83,6 +84,7 @@ export const formTools: Tool[] = [
     run: ({ key }, { visit }) =>
       act(visit, async (action) => {
         const keys = parseChord(key);
+        stopIfMoved(visit, "focus");
         const main = await visit.mainDocument();
         await visit.ask(main, "firstPaint");
         const focus = await focused(visit, main, gestureOf(keys) !== undefined);

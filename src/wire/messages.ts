@@ -47,6 +47,7 @@ export interface DaemonStatus {
   pid: number;
   version: string;
   paused?: boolean;
+  pausedAgents?: { agent: string; project: string }[];
   browsers: BrowserStatus[];
   /** While it listens. */
   dashboard?: { port: number; viewers: number } | undefined;

@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { Failure } from "../../core/errors.js";
-import { type Command, defineCommand } from "./define.js";
+import { clip, quote } from "../../core/text.js";
+import type { PausedAgent } from "../owner/paused-agents.js";
+import { type Command, type CommandContext, defineCommand } from "./define.js";
 
 const desktopVariable = z.string().default("");
 const desktop = z.object({
@@ -11,6 +13,30 @@ const desktop = z.object({
   XDG_RUNTIME_DIR: z.string().optional(),
   XDG_SESSION_TYPE: z.string().optional(),
 });
+
+/** The dashboard names an agent by its task, and the command line by its name. */
+const whom = z.object({ task: z.string().optional(), name: z.string().optional() });
+
+/** None stands for all. A name means the agent of this project, or else the one of that name elsewhere. */
+function agentMeant({ task, name }: z.infer<typeof whom>, { parts, project }: CommandContext): PausedAgent | undefined {
+  const given = task ?? name;
+  if (given === undefined) return undefined;
+  const atWork = parts.tasks.all().map((one) => ({ task: one.id, agent: one.agent, project: one.project }));
+  const known = [...atWork, ...parts.pause.agents.list];
+  const matches = known.filter((one) => one.task === given || one.agent === given);
+  const projects = new Set(matches.map((one) => one.project));
+  const found = projects.size === 1 ? matches[0] : matches.find((one) => one.project === project);
+  if (found) return found;
+  const who = quote(clip(given, 80));
+  if (projects.size > 1)
+    throw new Failure(
+      "bad_input",
+      `several projects have an agent ${who}. Nothing was changed. Run this in its project.`,
+    );
+  const names = [...new Set(known.map(({ agent }) => quote(agent)))].slice(0, 30).join(", ");
+  const next = names ? `There are ${names}.` : "Leave the name out to mean every agent.";
+  throw new Failure("not_found", `no agent ${who} is at work or paused. Nothing was changed. ${next}`);
+}
 
 export const ownerCommands: Command[] = [
   defineCommand({
@@ -36,18 +62,35 @@ export const ownerCommands: Command[] = [
     name: "pause",
     owners: false,
     audited: true,
-    input: z.object({}),
-    run(_, { parts }) {
-      parts.pause.begin();
+    input: whom,
+    run(input, context) {
+      const { pause } = context.parts;
+      const one = agentMeant(input, context);
+      if (one) {
+        pause.beginFor(one);
+        const line = `${quote(one.agent)} is paused. The owner ends that with tabwarden resume.`;
+        return { json: { paused: true, agent: one.agent }, lines: [line] };
+      }
+      pause.begin();
       return { json: { paused: true }, lines: ["every agent is paused. The owner ends that with tabwarden resume."] };
     },
   }),
   defineCommand({
     name: "resume",
     owners: true,
-    input: z.object({}),
-    async run(_, { parts: { pause, login } }) {
-      const line = pause.isOn ? "agents may go on" : "agents were not paused";
+    input: whom,
+    async run(input, context) {
+      const { pause, login } = context.parts;
+      const one = agentMeant(input, context);
+      if (one) {
+        const names = pause.endFor(one).map(({ agent }) => quote(agent));
+        const lines = [
+          names.length > 0 ? `ended the pause of ${names.join(", ")}` : `${quote(one.agent)} was not paused by itself`,
+          ...(pause.isOn ? ["every agent is still paused. End that with tabwarden resume, without a name."] : []),
+        ];
+        return { json: { paused: pause.isOn, agent: one.agent }, lines };
+      }
+      const line = pause.isOn || pause.agents.list.length > 0 ? "agents may go on" : "agents were not paused";
       await login.close();
       pause.end();
       return { json: { paused: false }, lines: [line] };

@@ -30,7 +30,7 @@ function tabView(tab: Tab): TabView {
     protected: seat ? protectionsOf(seat) : [],
     isOwners: task.isOwners,
     takenOver: takeover !== undefined,
-    held: false,
+    held: tab.presence.held,
     loading: page?.navigation.destination !== undefined,
     dialog: dialog
       ? {
@@ -54,7 +54,18 @@ export function stateOf(task: Task, { ownerRequests, tabs }: Parts): AgentView["
 function agentView(task: Task, parts: Parts): AgentView {
   const { id, agent, project, title = null } = task;
   const tabs = parts.tabs.of(task).map((tab) => tab.id);
-  return { task: id, agent, project, title, tabs, paused: false, state: stateOf(task, parts) };
+  return { task: id, agent, project, title, tabs, paused: parts.pause.agents.has(task), state: stateOf(task, parts) };
+}
+
+/** A paused agent stays listed without a task, or nobody could resume it. */
+function withPaused(listed: AgentView[], { pause }: Parts): AgentView[] {
+  const missing = pause.agents.list.filter(
+    ({ agent, project }) => !listed.some((one) => one.agent === agent && one.project === project),
+  );
+  return [
+    ...listed,
+    ...missing.map((one): AgentView => ({ ...one, title: null, tabs: [], paused: true, state: "idle" })),
+  ];
 }
 
 function projectView({ root, state, monitor, parts }: Project): ProjectView {
@@ -98,10 +109,13 @@ export function overviewOf(parts: Parts): Overview {
     tabs: [...tabs.all(), ...tabs.owners()]
       .sort((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }))
       .map(tabView),
-    agents: tasks
-      .all()
-      .filter((task) => latest.has(task))
-      .map((task) => agentView(task, parts)),
+    agents: withPaused(
+      tasks
+        .all()
+        .filter((task) => latest.has(task))
+        .map((task) => agentView(task, parts)),
+      parts,
+    ),
     projects: projects
       .all()
       .filter(({ state }) => state !== "idle")

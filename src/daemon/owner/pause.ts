@@ -7,11 +7,13 @@ import { VersionedFile } from "../../store/versioned.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
 import type { Task } from "../tasks.js";
+import { type PausedAgent, PausedAgents } from "./paused-agents.js";
 
 const schema = z.object({ since: z.string() });
 const LONGEST_HOLD_MS = 24 * 86_400_000;
 
 export class Pause {
+  readonly agents: PausedAgents;
   /** It exists exactly while agents are paused, so a damaged one still pauses them. */
   readonly #file: VersionedFile<z.infer<typeof schema>>;
   readonly #underWay = new Map<Call, Deadline>();
@@ -19,7 +21,8 @@ export class Pause {
 
   constructor(readonly parts: Parts) {
     this.#file = new VersionedFile(parts.home.file("paused.json"), 1, schema);
-    this.#paused = existsSync(this.#file.path);
+    this.agents = new PausedAgents(parts.home);
+    this.#paused = existsSync(this.#file.path) || this.agents.unknown;
   }
 
   get isOn(): boolean {
@@ -35,10 +38,35 @@ export class Pause {
   }
 
   end(): void {
-    if (!this.#paused) return;
+    if (!this.#paused && this.agents.list.length === 0) return;
     rmSync(this.#file.path, { force: true });
     this.#paused = false;
+    this.agents.remove();
     this.letGoOn();
+  }
+
+  beginFor(agent: PausedAgent): void {
+    this.agents.add(agent);
+    this.enforce();
+    this.agents.save();
+  }
+
+  /** Returns the pauses that it ended. */
+  endFor(agent: PausedAgent): PausedAgent[] {
+    const ended = this.agents.remove(agent);
+    if (ended.length > 0) this.letGoOn();
+    return ended;
+  }
+
+  /** Whether the task of this id is paused by itself. */
+  holdsTask(id: string): boolean {
+    return (
+      this.agents.list.length > 0 && this.parts.tasks.all().some((task) => task.id === id && this.agents.has(task))
+    );
+  }
+
+  stops(task: Task): boolean {
+    return this.#cause(task) !== undefined;
   }
 
   /** An agent that was not allowed to work has not left its tabs idle. */
@@ -68,6 +96,7 @@ export class Pause {
 
   /** Ends the calls that may not go on. One that waits for the owner or for a tab keeps its place until that is over. */
   enforce(): void {
+    this.parts.tabs.refreshBars();
     for (const [call, deadline] of this.#underWay) {
       const { task } = call;
       if (!this.#refusal(task, call)) continue;
@@ -95,6 +124,8 @@ export class Pause {
   #cause(task: Task): [cause: string, next: string] | undefined {
     if (this.#paused)
       return ["every agent is paused", 'Stop, and tell the owner: they let you go on with "tabwarden resume".'];
+    if (this.agents.has(task))
+      return ["you are paused", 'Stop, and tell the owner: they let you go on with "tabwarden resume".'];
     if (this.parts.login.isOpen)
       return ["the owner is signing in", "Call again once they have closed that browser, and open your page anew."];
     return this.#isProjectPaused(task)

@@ -37,7 +37,8 @@ export class Allocator {
       idleAfterMs: idle_after,
       leaseIdleMs: lease_idle,
       limitOf: (project) => this.limitOf(project).effective,
-      isPaused: (project) => this.paused.has(project) || this.parts.pause.isOn,
+      isPaused: (project, holder) =>
+        this.paused.has(project) || this.parts.pause.isOn || this.parts.pause.holdsTask(holder),
       hasEnded: (request) => !this.parts.queue.isOpen(request),
     };
   }

@@ -25,6 +25,19 @@ export function tabControl(call: Call, parts: Parts): TabControl {
   const { tabs, leases, reconciler, checkpoints, addresses, tasks } = parts;
   const held = (id: string): Tab => tabs.held(task, id);
 
+  /** A tab is not taken from under a person's hands. These calls cannot answer `pending`, so they fail in its place. */
+  async function letPersonFinish(id?: string): Promise<void> {
+    const inUse = tabs.of(task).filter((tab) => (id ?? tab.id) === tab.id && tab.presence.held && !tab.takeover);
+    const waits = inUse.map(async ({ id: busy, presence }) => {
+      if (await presence.stopsWithin(parts.config.lastGood.wait_budget)) return;
+      throw new Failure(
+        "not_actionable",
+        `the owner has touched ${busy} and is still using it. Nothing was done. Try again later.`,
+      );
+    });
+    await Promise.all(waits);
+  }
+
   return {
     list: () => tabs.list(task, caller.profile),
     identify(named, index) {
@@ -33,13 +46,17 @@ export function tabControl(call: Call, parts: Parts): TabControl {
       return id;
     },
     async close(id, notes) {
+      await letPersonFinish(id);
       await reconciler.require();
       const released = tabs.get(id);
       if (released && mayTakeUp(task, released)) await leases.close(released, "close", notes);
       else if (task.losses.of(id)) task.current.moveOn(id, tabs.of(task).at(-1)?.id);
       else await leases.close(held(id), "close", notes);
     },
-    release: async (id, notes) => describeDisposal(await leases.release(held(id), notes)),
+    async release(id, notes) {
+      await letPersonFinish(id);
+      return describeDisposal(await leases.release(held(id), notes));
+    },
     giveUp: async (id, notes) => leases.release(held(id), notes, true),
     async handOff(id, name, notes) {
       await reconciler.require();
@@ -75,6 +92,7 @@ export function tabControl(call: Call, parts: Parts): TabControl {
     },
     preflight: (id) => preflight(call, parts, id),
     async endTask(options) {
+      await letPersonFinish();
       return describeDisposal(await tasks.end(task, options)) || "it had no tabs";
     },
     cite: (url) => addresses.cite(task, url),

@@ -1,17 +1,20 @@
 // What a page may ask of the daemon, on behalf of the task that holds its tab.
 
 import type { Deadline } from "../../core/deadline.js";
-import type { OwnerInput } from "../../injected/protocol.js";
+import type { BarText, OwnerInput } from "../../injected/protocol.js";
 import type { Attempt, Ruling } from "../../page/gate.js";
+import type { Person } from "../../page/give-way.js";
 import type { Download, Page, PageEnd, PageHost } from "../../page/page.js";
 import type { Use } from "../../page/permits.js";
 import type { Place } from "../../page/placeholders.js";
 import { moveInto } from "../../store/project-files.js";
+import { auditCommand } from "../audit.js";
 import type { Parts } from "../parts.js";
 import { permitAcceptance, showsSensitiveSite, weigh } from "../policy/deeds.js";
 import { TabSites } from "../policy/tab-sites.js";
 import { ToolRules } from "../policy/tool-rules.js";
 import { credentialsFor, expandTyped } from "../typed-values.js";
+import { barOf } from "./bar.js";
 import type { Tab } from "./tab.js";
 
 export class TabHost implements PageHost {
@@ -75,6 +78,27 @@ export class TabHost implements PageHost {
 
   ownerInput(input: OwnerInput): void {
     this.tab.takeover?.hear(input);
+  }
+
+  get person(): Person {
+    return this.tab.presence;
+  }
+
+  get bar(): BarText | null {
+    return barOf(this.tab);
+  }
+
+  pauseAgent(): void {
+    const { parts, tab } = this;
+    const { id: task, agent, project } = tab.task;
+    if (!this.bar?.pausable) return;
+    try {
+      parts.pause.beginFor({ task, agent, project });
+      auditCommand(parts, { name: "pause", input: { tab: tab.id, name: agent } }, "anyone", "ok");
+    } catch (error) {
+      console.error(error);
+    }
+    parts.dashboard.refresh();
   }
 
   get slot(): Promise<void> | undefined {

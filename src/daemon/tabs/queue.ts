@@ -233,6 +233,7 @@ export class TabQueue {
     const { tabs, allocator, reconciler } = this.parts;
     const { project, after, holder } = ticket;
     if (this.parts.pause.isOn) return "a tab: every agent is paused, until the owner lets them go on";
+    if (this.parts.pause.holdsTask(holder)) return "a tab: you are paused, until the owner lets you go on";
     if (allocator.paused.has(project)) return "a tab: the project is paused, until tabwarden project resume";
     if (after && this.isOpen(after)) return `${after} to end, and then for a tab`;
     if (!reconciler.known)

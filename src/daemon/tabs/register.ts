@@ -85,7 +85,12 @@ export class TabRegister {
   announce(event: TabEvent): void {
     this.parts.savedTabs.saveSoon();
     this.parts.allocator.wake();
+    event.tab?.refreshBar();
     for (const listener of this.listeners) listener(event);
+  }
+
+  refreshBars(): void {
+    for (const tab of this.#tabs.values()) tab.refreshBar();
   }
 
   issueRef(tab: Tab): number {

@@ -17,7 +17,7 @@ import { Presence } from "./presence.js";
 export class Tab {
   readonly lane = new Lane();
   readonly host: TabHost;
-  readonly presence = new Presence();
+  readonly presence = new Presence(this);
   /** How many navigations wait for their turn. */
   waitingDepartures = 0;
   /** Aborted when its holder gives it up. */
@@ -84,6 +84,7 @@ export class Tab {
   guard(guard: Guard, holds: boolean): void {
     if (holds) this.seat?.guards.add(guard);
     else this.seat?.guards.delete(guard);
+    this.refreshBar();
   }
 
   /** Looks at the page for what protects it. */
@@ -109,6 +110,11 @@ export class Tab {
   touch(): void {
     if (this.seat)
       Object.assign(this.seat, { calls: this.calls.size, lastActiveAt: Date.now(), site: hostOf(this.url) });
+    this.refreshBar();
+  }
+
+  refreshBar(): void {
+    void this.page?.window?.refresh();
   }
 
   /** Ends its holder's calls, and leaves it ready for another's. */

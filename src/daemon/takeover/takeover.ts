@@ -1,5 +1,4 @@
 // A tab and its popups while they are the owner's: no agent sees or touches them, and no policy applies in them.
-import { pushBounded } from "../../core/bounded.js";
 import { type Deadline, ignore } from "../../core/deadline.js";
 import type { OwnerInput } from "../../injected/protocol.js";
 import type { Answer, OwnerRequest } from "../../owner/requests.js";
@@ -7,8 +6,8 @@ import { beginOwnersTurn, endOwnersTurn, forgetSince } from "../../page/owners-t
 import type { Page } from "../../page/page.js";
 import { takenOver } from "../tabs/register.js";
 import type { Tab } from "../tabs/tab.js";
+import { TypedByHand } from "./typed-by-hand.js";
 
-const MAX_VALUES = 80;
 const STOPPED = "This call was stopped; input that it had already sent may have taken effect.";
 
 export class Takeover {
@@ -29,7 +28,7 @@ export class Takeover {
   readonly #since = performance.now();
   readonly #commits: number;
   readonly #tabs = new Set<Tab>();
-  readonly #typed: { field: string | undefined; value: string }[] = [];
+  readonly #typed = new TypedByHand();
 
   constructor(
     readonly tab: Tab,
@@ -66,14 +65,9 @@ export class Takeover {
     tab.guard("takeover", true);
   }
 
-  hear({ byHand, field, value }: OwnerInput): void {
-    this.touched ||= byHand;
-    if (!value) return;
-    // Key by key, a value replaces its own beginning.
-    const last = this.#typed.findLast((one) => field !== undefined && one.field === field);
-    if (last && value.startsWith(last.value)) last.value = value;
-    else if (last?.value.startsWith(value) && last.value.length === value.length + 1) last.value = value;
-    else pushBounded(this.#typed, { field, value }, MAX_VALUES);
+  hear(input: OwnerInput): void {
+    this.touched ||= input.byHand;
+    this.#typed.hear(input);
   }
 
   async end(): Promise<void> {
@@ -85,14 +79,14 @@ export class Takeover {
     const { tab, page } = this;
     const navigated = (): boolean => page.navigation.commits !== this.#commits || page.url !== this.url;
     await Promise.all(this.#pages().map((one) => endOwnersTurn(one, () => one !== page || navigated())));
-    for (const { value } of this.#typed) tab.task.redactor.add(value, true);
+    for (const value of this.#typed.take()) tab.task.redactor.add(value, true);
     for (const one of this.#pages()) forgetSince(one, this.#since);
     for (const member of this.#tabs) member.takeover = undefined;
     // Its other protections have to be known before this one goes.
     await Promise.all([...this.#tabs].map((member) => member.examine()));
     for (const member of this.#tabs) {
       member.guard("takeover", member.takeover !== undefined);
-      member.touch();
+      member.presence.end();
     }
     tab.parts.savedTabs.saveSoon();
     tab.parts.allocator.wake();

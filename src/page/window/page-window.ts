@@ -1,0 +1,90 @@
+// A page in a browser that has a window: a person can reach it, and sees a bar in it.
+import type { Protocol, Session } from "../../cdp/connection.js";
+import { ignore } from "../../core/deadline.js";
+import type { BarState, Point, WindowInput } from "../../injected/protocol.js";
+import type { PageDocument } from "../document.js";
+import type { Page } from "../page.js";
+import { WINDOW_SCRIPT, WORLD } from "../scripts.js";
+import { OwnInput } from "./own-input.js";
+
+const BINDING = "reportWindowInput";
+/** The bar keeps within this of the top, unless the agent's pointer is in its way. */
+const BAR_ZONE_PX = 48;
+
+export class PageWindow {
+  readonly ownInput = new OwnInput();
+  #pointer: Point | null = null;
+  #pictures = 0;
+  #shown: { document: PageDocument; state: string; done: Promise<unknown> } | undefined;
+
+  constructor(readonly page: Page) {
+    page.session.on("Page.frameNavigated", ({ frame }) => {
+      if (frame.id === page.targetId) this.#pointer = null;
+    });
+  }
+
+  attach(session: Session): Promise<unknown> {
+    session.on("Runtime.executionContextCreated", () => void this.refresh());
+    session.on("Runtime.bindingCalled", ({ name, payload }) => {
+      if (name === BINDING) this.#hear(JSON.parse(payload) as WindowInput);
+    });
+    return Promise.all([
+      session.send("Runtime.addBinding", { name: BINDING, executionContextName: WORLD }),
+      session.send("Page.addScriptToEvaluateOnNewDocument", {
+        source: WINDOW_SCRIPT,
+        worldName: WORLD,
+        runImmediately: true,
+      }),
+    ]);
+  }
+
+  /** Resolves once the page shows the bar as it should now be. Never rejects. */
+  async refresh(): Promise<void> {
+    const { document } = this.page.frames.main;
+    if (!document) return;
+    const text = this.page.host.bar;
+    const bar: BarState | null = text && { ...text, pointer: this.#pointer, hidden: this.#pictures > 0 };
+    const state = JSON.stringify(bar);
+    if (this.#shown?.document !== document || this.#shown.state !== state) {
+      const done = document.run("function(s){inWindow.show(s)}", [{ value: bar }]).catch(ignore);
+      this.#shown = { document, state, done };
+    }
+    await this.#shown.done;
+  }
+
+  sentMouse({ type, x, y }: Protocol.Input.DispatchMouseEventRequest, acknowledged: Promise<unknown>): void {
+    if (type === "mousePressed") this.ownInput.sent("press", acknowledged);
+    if (type === "mouseWheel") this.ownInput.sent("wheel", acknowledged);
+    this.#pointer = { x, y };
+    void this.refresh();
+  }
+
+  /** Resolves once the bar is clear of a point that the agent is about to use. */
+  async makeWay({ x, y }: Point): Promise<void> {
+    const mayBeInTheWay = Math.min(y, this.#pointer?.y ?? y) < BAR_ZONE_PX;
+    this.#pointer = { x, y };
+    const shown = this.refresh();
+    if (mayBeInTheWay) await shown;
+  }
+
+  async withoutBar<T>(take: () => Promise<T>): Promise<T> {
+    this.#pictures++;
+    try {
+      await this.refresh();
+      return await take();
+    } finally {
+      this.#pictures--;
+      void this.refresh();
+    }
+  }
+
+  #hear({ kind, at, onPause }: WindowInput): void {
+    const { host } = this.page;
+    if (kind === "release") host.person.button(false);
+    else if (kind === "drag") host.person.dragged();
+    else if (this.ownInput.explains(kind, at)) return;
+    else if (onPause) host.pauseAgent();
+    else if (kind === "press") host.person.button(true);
+    else host.person.touch();
+  }
+}
