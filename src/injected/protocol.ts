@@ -232,4 +232,6 @@ export interface BarState extends BarText {
   pointer: Point | null;
   /** A picture is being taken. */
   hidden: boolean;
+  /** The Content Security Policies in the document's headers. */
+  policy: string;
 }

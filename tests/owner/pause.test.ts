@@ -3,9 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { startXvfb } from "../../src/browser/display.ts";
+import { openViewer } from "../support/dashboard.ts";
 import { OWNER_KEY, ownerOf } from "../support/owner.ts";
 import { isAlive } from "../support/processes.ts";
-import { outcome } from "../support/scenes.ts";
+import { outcome, ownWorld, requestOf } from "../support/scenes.ts";
 import { useWorld } from "../support/world.ts";
 
 const { world, site, agent } = useWorld();
@@ -63,3 +64,46 @@ test("login opens the profile with no debugging connection, and agents go on wit
   await outcome(agent, "navigate", { url: site.page("", "/after") });
   expect(site.received("/after")[0].headers.cookie).toBe("visit=1; kept=1");
 }, 120_000);
+
+test("one agent's pause holds it under its name, and its subagents, through a restart, while others go on", async () => {
+  const url = site.page("Here");
+  const first = await world.connect(["--agent", "ann"]);
+  await first.call("navigate", { url });
+  expect((await world.cli(["pause", "nobody"])).stderr).toMatch(/^not_found: .*"ann"/);
+  expect((await world.cli(["pause", "ann"])).status).toBe(0);
+  await first.fails("paused", "snapshot");
+  await first.fails("paused", "navigate", { url, agent: "helper" });
+  await first.call("close");
+  await first.close();
+  await agent.call("navigate", { url });
+
+  await world.cli(["stop"]);
+  expect((await world.cli(["status"])).stdout).toMatch(/^paused +ann in /m);
+  const viewer = await openViewer(owner);
+  const listed = () => viewer.last("overview")?.agents.find((one) => one.agent === "ann");
+  await expect.poll(listed).toMatchObject({ paused: true });
+  const { task } = listed();
+  const second = await world.connect(["--agent", "ann"]);
+  await second.fails("paused", "navigate", { url });
+  expect((await world.cli(["resume", "ann"])).status).toBe(1);
+  await viewer.ask("agents.resume", { task });
+  await second.call("navigate", { url });
+
+  await expect.poll(listed).toMatchObject({ paused: false });
+  await viewer.ask("agents.pause", { task: listed().task });
+  await second.fails("paused", "snapshot");
+  await owner.run(["resume"]);
+  await second.call("close");
+  await viewer.close();
+});
+
+test("a paused agent's lease does not lapse", async () => {
+  const own = await ownWorld({ config: "wait_budget: 1s\nbrowser: {tabs: {default_max_open: 1, lease_idle: 1ms}}\n" });
+  const one = await own.connect();
+  await outcome(one, "navigate", { url: own.site.page("Mine"), agent: "a" });
+  const [{ agent: name }] = (await own.status()).tabs;
+  await own.cli(["pause", name]);
+  const id = requestOf(await one.call("navigate", { url: own.site.page("Theirs"), agent: "b" }));
+  requestOf(await one.call("wait_for", { id, agent: "b" }));
+  expect((await own.status()).tabs).toMatchObject([{ agent: name }]);
+});

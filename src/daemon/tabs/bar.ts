@@ -10,10 +10,11 @@ export function barOf({ task, parts, free, takeover, presence }: Tab): BarText |
     return { agent, doing: "is paused. Resume it in the dashboard.", waits: true, pausable: false };
   if (task.holds.any && parts.ownerRequests.list().some(({ id }) => task.holds.has(id)))
     return { agent, doing: "asks you. Answer in the dashboard.", waits: true, pausable: true };
+  if (presence.held) return { agent, doing: "waits for you to finish", waits: true, pausable: true };
   return {
     agent,
-    doing: presence.held ? "waits for you to finish" : "is at work",
-    waits: presence.held,
+    doing: task.title ? `is at work: ${clip(task.title, 60)}` : "is at work",
+    waits: false,
     pausable: true,
   };
 }

@@ -11,15 +11,28 @@ const BINDING = "reportWindowInput";
 /** The bar keeps within this of the top, unless the agent's pointer is in its way. */
 const BAR_ZONE_PX = 48;
 
+function policyIn(headers: Protocol.Network.Headers): string {
+  return Object.entries(headers)
+    .flatMap(([name, value]) => (/^content-security-policy/i.test(name) ? value : []))
+    .join();
+}
+
 export class PageWindow {
   readonly ownInput = new OwnInput();
   #pointer: Point | null = null;
   #pictures = 0;
+  #policy = "";
   #shown: { document: PageDocument; state: string; done: Promise<unknown> } | undefined;
 
   constructor(readonly page: Page) {
+    let answered = { loaderId: "", policy: "" };
+    page.session.on("Network.responseReceived", ({ type, frameId, loaderId, response }) => {
+      if (type === "Document" && frameId === page.targetId) answered = { loaderId, policy: policyIn(response.headers) };
+    });
     page.session.on("Page.frameNavigated", ({ frame }) => {
-      if (frame.id === page.targetId) this.#pointer = null;
+      if (frame.id !== page.targetId) return;
+      this.#pointer = null;
+      this.#policy = answered.loaderId === frame.loaderId ? answered.policy : "";
     });
   }
 
@@ -43,7 +56,12 @@ export class PageWindow {
     const { document } = this.page.frames.main;
     if (!document) return;
     const text = this.page.host.bar;
-    const bar: BarState | null = text && { ...text, pointer: this.#pointer, hidden: this.#pictures > 0 };
+    const bar: BarState | null = text && {
+      ...text,
+      pointer: this.#pointer,
+      hidden: this.#pictures > 0,
+      policy: this.#policy,
+    };
     const state = JSON.stringify(bar);
     if (this.#shown?.document !== document || this.#shown.state !== state) {
       const done = document.run("function(s){inWindow.show(s)}", [{ value: bar }]).catch(ignore);
