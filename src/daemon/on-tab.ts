@@ -45,8 +45,8 @@ export function onTab<T>(call: Call, tab: Tab, deadline: Deadline, work: (visit:
   const { need } = call.intent;
 
   async function visitPage(): Promise<T> {
-    await tab.parts.timeline.camera.makeWay(tab, call);
     if (tab.presence.held) await tab.presence.untilGone(deadline, call);
+    await tab.parts.timeline.camera.makeWay(tab, call);
     deadline.describeWait(() => "the browser to open the tab");
     const visit = new Visit(await pageFor(call, tab, deadline), deadline);
     call.since = visit.since;

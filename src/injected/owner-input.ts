@@ -1,4 +1,4 @@
-// Tells the daemon what the owner types in a takeover, and their passwords at other times, so that it can be kept out of later results.
+// Tells the daemon what the owner types in a takeover, and their passwords in a window, to keep it out of results.
 import { isEditingHost } from "./aria.js";
 import { closest, focusedElement } from "./dom.js";
 import type { OwnerInput } from "./protocol.js";
@@ -8,15 +8,15 @@ const MAX_VALUE = 1000;
 const fieldNames = new WeakMap<Element, string>();
 
 /** Each is there once the daemon has listened for it. */
-const daemon = globalThis as Partial<Record<"reportOwnerInput" | "reportPassword", (input: string) => void>>;
+const daemon = globalThis as Partial<Record<"reportOwnerInput" | "reportWindowPassword", (input: string) => void>>;
 
 function isHeard(): boolean {
-  return Boolean(daemon.reportOwnerInput ?? daemon.reportPassword);
+  return Boolean(daemon.reportOwnerInput ?? daemon.reportWindowPassword);
 }
 
 function report(input: OwnerInput, isSecret: boolean): void {
   daemon.reportOwnerInput?.(JSON.stringify(input));
-  if (isSecret) daemon.reportPassword?.(JSON.stringify(input));
+  if (isSecret) daemon.reportWindowPassword?.(JSON.stringify(input));
 }
 
 function holdsSecret(field: Element): boolean {

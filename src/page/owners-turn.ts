@@ -7,7 +7,6 @@ import { WORLD } from "./scripts.js";
 
 /** The engine reports input to this function where it finds one. The page's own world never has it. */
 const BINDING = "reportOwnerInput";
-const PASSWORD_BINDING = "reportPassword";
 const PATIENCE_MS = 2000;
 const LOAD_MS = 10_000;
 const RETRY_MS = 50;
@@ -15,17 +14,7 @@ const RETRY_MS = 50;
 export function listenToOwner(page: Page, session: Session): void {
   session.on("Runtime.bindingCalled", ({ name, payload }) => {
     if (name === BINDING) page.host.ownerInput(JSON.parse(payload) as OwnerInput);
-    if (name === PASSWORD_BINDING) page.host.person.typedPassword(JSON.parse(payload) as OwnerInput);
   });
-}
-
-export function hearPasswordsIn(session: Session): Promise<unknown> {
-  return session.send("Runtime.addBinding", { name: PASSWORD_BINDING, executionContextName: WORLD });
-}
-
-/** A person may send a password off before any call has seen it in its field. */
-export function hearPasswords(page: Page): void {
-  for (const session of sessionsOf(page)) hearPasswordsIn(session).catch(ignore);
 }
 
 /** The owner gets real file choosers, and their input is reported. */

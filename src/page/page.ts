@@ -12,7 +12,7 @@ import type { Person } from "./give-way.js";
 import { Navigation } from "./navigation.js";
 import { NetworkLog } from "./network.js";
 import { News } from "./news.js";
-import { hearPasswordsIn, listenToOwner, setOwnersTurn } from "./owners-turn.js";
+import { listenToOwner, setOwnersTurn } from "./owners-turn.js";
 import type { Use } from "./permits.js";
 import type { Place } from "./placeholders.js";
 import { PageRefs } from "./refs.js";
@@ -288,7 +288,6 @@ export class Page {
       }),
       setOwnersTurn(session, this.host.isOwners),
       this.window?.attach(session),
-      (this.window || this.host.person.touches > 0) && hearPasswordsIn(session),
       session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }),
       ...extra(),
       session.send("Runtime.runIfWaitingForDebugger"),

@@ -12,7 +12,7 @@ export interface Seat {
   /** The host of its page, or of the last one. */
   site: string;
   readonly guards: Set<Guard>;
-  /** How many calls use it or wait for it. */
+  /** How many calls use it or wait for it. A person who is at work in it counts as one. */
   calls: number;
   lastActiveAt: number;
   /** Its lease ends with the call that took it. */

@@ -27,21 +27,19 @@ function pointInto(x, y, path) {
 }
 
 test("a held button holds the agent until two seconds after its release", async () => {
-  await show(
-    site.page(`<button onclick="window.clickedAt = Date.now()">Go</button>${tells("mousedown", "/down")}
-      <script>addEventListener("pointerup", () => { window.releasedAt ??= Date.now() })</script>`),
-  );
+  await show(site.page(`<button onclick="window.clickedAt = Date.now()">Go</button>${tells("mousedown", "/down")}`));
   await person.at(300, 300, "mousedown", 1);
   await heard("/down");
   const { text } = await agent.result("click", { target: "Go" });
   expect(text).toMatch(/^pending r\d+: waiting for the owner, who has touched t\d+/);
   for (let seconds = 0; seconds < 2; seconds++)
     requestOf((await agent.result("wait_for", { id: requestOf(text) })).text);
+  const releasedAt = Date.now();
   await person.does("mouseup", 1);
   const result = await call("wait_for", { id: requestOf(text) });
   expect(result).toMatch(TOUCHED);
   expect(result).toContain("clicked button");
-  expect(await value("clickedAt - releasedAt")).toBeGreaterThan(1900);
+  expect((await value("clickedAt")) - releasedAt).toBeGreaterThan(1900);
   expect(await call("snapshot")).not.toMatch(TOUCHED);
 });
 
@@ -69,10 +67,13 @@ test("the agent's own input on a slow page, a page's events and a bare move are 
 test("a password that a person types in a cross-site frame counts as their input, and stays masked once sent", async () => {
   const echo = site.route("/echo", ({ body }, response) => response.writeHead(200).end(`got ${body}`));
   const form = site.crossPage(`<form method="post" action="${new URL(echo).pathname}">
-    <input type="password" name="p" ${box(0, 0)}></form>${tells("mousemove", "/over-form")}`);
+    <input type="password" name="p" ${box(0, 0)}></form>${tells("mousemove", "/over-form")}${tells("keyup", "/keyed")}`);
   await show(site.page(`<iframe src="${form}" ${box(100, 200, 400, 200)}></iframe>`));
   await pointInto(150, 230, "/over-form");
-  await person.does("click", 1, "type", "plumtree77\n");
+  await person.does("click", 1);
+  // Keys can overtake the click that gives the frame the focus.
+  await expect.poll(() => person.does("key", "End").then(() => site.received("/keyed").length)).toBeGreaterThan(0);
+  await person.does("type", "plumtree77\n");
   await heard("/echo");
   expect(site.received("/echo")[0].body).toBe("p=plumtree77");
   const result = await call("snapshot");
@@ -89,7 +90,7 @@ test("the bar names the agent under a strict policy, and is in nothing that the 
       .end("<!doctype html><title>Strict</title><h1>Plain</h1>"),
   );
   const picture = async () => {
-    let result = await agent.result("take_screenshot");
+    let result = await agent.result("take_screenshot", { inline: true });
     while (result.text.startsWith("pending ")) result = await agent.result("wait_for", { id: requestOf(result.text) });
     return result.content.find(({ type }) => type === "image").data;
   };

@@ -68,7 +68,7 @@ export class Hands {
   async give(events: readonly LiveInput[]): Promise<void> {
     if (this.#waiting.length + events.length > MAX_WAITING)
       throw new Failure("queue_full", "the page is behind with your input. This was not sent. Wait a moment.");
-    if (!events.every(isBareMove)) this.#touch();
+    if (!events.every(isBareMove)) this.tab.presence.touch();
     for (const input of events) {
       const both = merged(this.#waiting.at(-1), input);
       if (both) this.#waiting.pop();
@@ -106,11 +106,6 @@ export class Hands {
     return this.#overdue >= 3;
   }
 
-  #touch(): void {
-    this.tab.presence.touch();
-    this.tab.touch();
-  }
-
   #keyReleases(): KeyInput[] {
     return [...this.#keys.values()].reverse().map((key) => ({ ...key, type: "up", repeat: false, modifiers: 0 }));
   }
@@ -128,7 +123,7 @@ export class Hands {
     const { page } = this;
     const isBlocked = (): boolean => page.dialog !== undefined || page.life.aborted || page.scrubbing;
     if ((isBlocked() || this.#isStuck) && !this.#endsPress(input)) return;
-    if (!isBareMove(input)) this.#touch();
+    if (!isBareMove(input)) this.tab.presence.touch();
     let isDone = false;
     const sent = this.#send(input)
       .catch(ignore)
@@ -175,6 +170,7 @@ export class Hands {
       this.#buttons.add(button);
       this.#live.keepDraft();
     }
+    if (type !== "move") this.tab.presence.button(this.#buttons.size > 0);
     return this.page.session.send("Input.dispatchMouseEvent", {
       type: POINTER_TYPES[type],
       x,

@@ -47,7 +47,6 @@ async function lead(tab: Tab, page: Page, url: string, go: () => Promise<unknown
 
 async function depart(tab: Tab, page: Page, url: string, go: () => Promise<unknown>): Promise<void> {
   tab.presence.touch();
-  tab.touch();
   if (!(await prepareToLeave(page)))
     throw new Failure("unresponsive", "the page does not answer, so it cannot be left. Wait, or close the tab.");
   const going = lead(tab, page, url, go);

@@ -2,7 +2,6 @@
 import { type Deadline, Signal } from "../../core/deadline.js";
 import type { Observation, OwnerInput } from "../../injected/protocol.js";
 import type { Person } from "../../page/give-way.js";
-import { hearPasswords } from "../../page/owners-turn.js";
 import type { Call } from "../call.js";
 import { TypedByHand } from "../takeover/typed-by-hand.js";
 import { takenOver } from "./register.js";
@@ -36,9 +35,7 @@ export class Presence implements Person {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.end(), this.#isPressing ? LONGEST_PRESS_MS : QUIET_MS).unref();
     tab.touch();
-    if (held) return;
-    if (tab.page) hearPasswords(tab.page);
-    tab.parts.dashboard.refresh();
+    if (!held) tab.parts.dashboard.refresh();
   }
 
   button(isDown: boolean): void {
@@ -88,7 +85,7 @@ export class Presence implements Person {
       const hold = { id: parts.nextRequestId(), text, isUrgent: () => false, call, tab };
       await task.holds.during(hold, this.stopsWithin(LONGEST_WAIT_MS, deadline));
       parts.pause.check(task, call);
-      if (tab.takeover) throw takenOver(tab.id);
+      if (tab.takeover) throw takenOver(tab);
     }
   }
 

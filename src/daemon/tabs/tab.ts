@@ -108,8 +108,8 @@ export class Tab {
   }
 
   touch(): void {
-    if (this.seat)
-      Object.assign(this.seat, { calls: this.calls.size, lastActiveAt: Date.now(), site: hostOf(this.url) });
+    const calls = this.calls.size + Number(this.presence.held);
+    if (this.seat) Object.assign(this.seat, { calls, lastActiveAt: Date.now(), site: hostOf(this.url) });
     this.refreshBar();
   }
 

@@ -1,13 +1,15 @@
 // A page in a browser that has a window: a person can reach it, and sees a bar in it.
 import type { Protocol, Session } from "../../cdp/connection.js";
 import { ignore } from "../../core/deadline.js";
-import type { BarState, Point, WindowInput } from "../../injected/protocol.js";
+import type { BarState, OwnerInput, Point, WindowInput } from "../../injected/protocol.js";
 import type { PageDocument } from "../document.js";
 import type { Page } from "../page.js";
 import { WINDOW_SCRIPT, WORLD } from "../scripts.js";
 import { OwnInput } from "./own-input.js";
 
 const BINDING = "reportWindowInput";
+/** A person may send a password off before any call has seen it in its field. */
+const PASSWORD_BINDING = "reportWindowPassword";
 /** The bar keeps within this of the top, unless the agent's pointer is in its way. */
 const BAR_ZONE_PX = 48;
 
@@ -40,9 +42,12 @@ export class PageWindow {
     session.on("Runtime.executionContextCreated", () => void this.refresh());
     session.on("Runtime.bindingCalled", ({ name, payload }) => {
       if (name === BINDING) this.#hear(JSON.parse(payload) as WindowInput);
+      if (name === PASSWORD_BINDING) this.page.host.person.typedPassword(JSON.parse(payload) as OwnerInput);
     });
     return Promise.all([
-      session.send("Runtime.addBinding", { name: BINDING, executionContextName: WORLD }),
+      ...[BINDING, PASSWORD_BINDING].map((name) =>
+        session.send("Runtime.addBinding", { name, executionContextName: WORLD }),
+      ),
       session.send("Page.addScriptToEvaluateOnNewDocument", {
         source: WINDOW_SCRIPT,
         worldName: WORLD,
