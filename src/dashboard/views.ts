@@ -54,6 +54,8 @@ export interface TabView {
   taskTitle: string | null;
   url: string;
   title: string;
+  /** The tab whose popup it is. */
+  opener: string | null;
   /** `leased`, `pinned`, `auth`, `unsaved`, `download`, `takeover`. */
   protected: string[];
   /** The owner opened it from the dashboard: it has no agent to be handed back to. */

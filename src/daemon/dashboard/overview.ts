@@ -27,6 +27,7 @@ function tabView(tab: Tab): TabView {
     taskTitle: holder?.title ?? null,
     url: shown(page?.url ?? "about:blank", 4096),
     title: shown(page?.title ?? "", 200),
+    opener: tab.opener ?? null,
     protected: seat ? protectionsOf(seat) : [],
     isOwners: task.isOwners,
     takenOver: takeover !== undefined,

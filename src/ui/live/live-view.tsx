@@ -49,7 +49,9 @@ function Controls({ tab, home }: { tab: TabView; home: Overview }): VNode {
 function Beside({ tab, home }: { tab: TabView; home: Overview }): VNode {
   const asked = (cards.use() ?? []).filter((card) => card.tab === tab.id);
   const steps = activity.use().filter((step) => step.tab === tab.id);
-  const related = home.tabs.filter((other) => other !== tab && tab.task !== null && other.task === tab.task);
+  const related = home.tabs.filter(
+    ({ id, task }) => id !== tab.id && (id === tab.opener || (task !== null && task === tab.task)),
+  );
   return (
     <div class="column">
       {asked.length > 0 && (
@@ -62,7 +64,7 @@ function Beside({ tab, home }: { tab: TabView; home: Overview }): VNode {
         </Section>
       )}
       {related.length > 0 && (
-        <Section title="Popups and other tabs">
+        <Section title="Related tabs">
           <ul class="panel rows">
             {related.map((other) => (
               <li key={other.id}>
@@ -101,7 +103,14 @@ export function LiveView({ id, home }: { id: string; home: Overview }): VNode {
           </h1>
           <div class="live-facts">
             <Holder tab={tab} />
-            <div role="status">
+            <div class="line" role="status">
+              {home.tabs
+                .filter(({ opener }) => opener === id)
+                .map((popup) => (
+                  <a key={popup.id} class="chip warn" href={hrefOf("tab", popup.id)}>
+                    Open popup {popup.id}
+                  </a>
+                ))}
               <TabChips tab={tab} />
             </div>
           </div>

@@ -9,7 +9,7 @@ export interface Surface {
   element: HTMLElement;
   viewport: Viewport;
   sender: Sender;
-  /** Until the owner has stepped in, a pointer that only crosses the picture must not hold the agent. */
+  /** Until the owner has stepped in, a pointer that only crosses the picture must not disturb the agent's own. */
   wantsHover(): boolean;
   takeKeyboard(): void;
 }

@@ -10,7 +10,7 @@ import { PageDialog } from "./page-dialog.js";
 import { passPointer } from "./pointer.js";
 import { Sender } from "./sender.js";
 
-const USUAL_RATIO = 16 / 10;
+const USUAL_RATIO = 5 / 3;
 
 /** One tab as a small browser: its address bar, its picture, and the owner's input. */
 export function Stage({ tab }: { tab: TabView }): VNode {

@@ -34,6 +34,7 @@ export function TabChips({ tab }: { tab: TabView }): VNode {
         .map((reason) => (
           <Chip key={reason}>{PROTECTIONS[reason] ?? reason}</Chip>
         ))}
+      {tab.opener && <Chip>popup of {tab.opener}</Chip>}
       {tab.profile !== "default" && <Chip>profile {tab.profile}</Chip>}
     </p>
   );

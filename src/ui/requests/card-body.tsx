@@ -29,26 +29,58 @@ function Values({ fields }: { fields: readonly CardField[] }): VNode {
   );
 }
 
+/** Lines such as `amount shown: …` are gathered under their label. */
+function Notes({ notes }: { notes: readonly string[] }): VNode {
+  const labelled = new Map<string, string[]>();
+  const plain: string[] = [];
+  for (const note of notes) {
+    const [, label, text = ""] = /^([a-z ]{1,20}): (.*)$/s.exec(note) ?? [];
+    if (label) labelled.set(label, [...(labelled.get(label) ?? []), text]);
+    else plain.push(note);
+  }
+  return (
+    <>
+      {labelled.size > 0 && (
+        <dl class="notes">
+          {[...labelled].map(([label, texts]) => (
+            <div key={label}>
+              <dt>{label}</dt>
+              <dd>{texts.map((text, index) => [index > 0 && ", ", <bdi key={index}>{text}</bdi>])}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      {plain.map((note, index) => (
+        <p key={index} class="small muted">
+          {note}
+        </p>
+      ))}
+    </>
+  );
+}
+
 /** What is asked, where, and with which values. */
 export function CardBody({ card, headingId }: { card: Card; headingId: string }): VNode {
   const { id, summary, origin, tab, project, fields, notes, hasPicture } = card;
   const picture = useAnswer("card.picture", hasPicture ? { id } : undefined);
   const mayWatch = useRight("watch");
+  const site = origin && summary.endsWith(` on ${origin}`) ? ` on ${origin}` : "";
   return (
     <div class="card-body">
       <div class="card-text">
-        <h3 id={headingId}>{summary}</h3>
+        <h3 id={headingId}>
+          <bdi>{summary.slice(0, summary.length - site.length)}</bdi>
+          {site && <span class="site">{site}</span>}
+        </h3>
         <p class="facts">
-          {origin && <bdi class="origin">{origin}</bdi>}
+          {origin && !site && <bdi class="origin">{origin}</bdi>}
           {tab && (mayWatch ? <a href={hrefOf("tab", tab)}>Tab {tab}</a> : <span>Tab {tab}</span>)}
-          <bdi title={project}>{folderName(project)}</bdi>
+          <span title={project}>
+            Project <bdi>{folderName(project)}</bdi>
+          </span>
         </p>
         {fields.length > 0 && <Values fields={fields} />}
-        {notes.map((note, index) => (
-          <p key={index} class="note">
-            {note}
-          </p>
-        ))}
+        <Notes notes={notes} />
       </div>
       {hasPicture && <Still answer={picture} label={`Picture of the target of ${id}`} />}
     </div>

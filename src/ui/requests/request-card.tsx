@@ -17,6 +17,7 @@ interface Props {
   /** Changes when the list has changed in a way that may surprise. */
   upheaval: unknown;
   onFocus(): void;
+  onAnswer(): void;
 }
 
 function Key({ name }: { name: string }): VNode | null {
@@ -30,7 +31,7 @@ function isInView(element: Element): boolean {
   return top >= 0 && bottom <= innerHeight + 1;
 }
 
-export function RequestCard({ card, isCurrent, upheaval, onFocus }: Props): VNode {
+export function RequestCard({ card, isCurrent, upheaval, onFocus, onAnswer }: Props): VNode {
   const { id, tab } = card;
   const headingId = useId();
   const buttons = useRef<HTMLDivElement>(null);
@@ -44,8 +45,9 @@ export function RequestCard({ card, isCurrent, upheaval, onFocus }: Props): VNod
 
   async function answer(event: Event, send: () => Promise<unknown>): Promise<void> {
     if (isSent) return;
-    if (!steadiness.admits(event)) return say("That did not count: the card had only just appeared or moved.");
+    if (!steadiness.admits(event)) return say("That came too soon to count. Look at the card, and answer again.");
     setSent(true);
+    onAnswer();
     if (!(await send())) setSent(false);
   }
   const approve = (event: Event, { scope, done }: Choice): Promise<void> =>

@@ -27,8 +27,9 @@ export function Requests(): VNode {
   const here = place.use();
   const ids = waiting.map(({ id }) => id);
   const [chosen, setChosen] = useState<string>();
-  const [jumps, setJumps] = useState(0);
-  const upheaval = useDepartures(ids) + jumps;
+  const [stirs, setStirs] = useState(0);
+  const upheaval = useDepartures(ids) + stirs;
+  const stir = (): void => setStirs((done) => done + 1);
   const current = Math.max(ids.indexOf(chosen ?? ""), 0);
   const wanted = here.view === "request" ? here.id : undefined;
   const hasWanted = wanted !== undefined && ids.includes(wanted);
@@ -37,7 +38,7 @@ export function Requests(): VNode {
     const before = scrollY;
     show(id);
     if (id) setChosen(id);
-    if (scrollY !== before) setJumps((done) => done + 1);
+    if (scrollY !== before) stir();
   };
   useEffect(() => {
     if (hasWanted) jump(wanted);
@@ -64,6 +65,7 @@ export function Requests(): VNode {
           isCurrent={index === current}
           upheaval={upheaval}
           onFocus={() => setChosen(card.id)}
+          onAnswer={stir}
         />
       ))}
     </Section>

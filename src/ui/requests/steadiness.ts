@@ -5,12 +5,15 @@ import { Cell } from "../common/cell.js";
 
 const STEADY_MS = 700;
 const LOOK_MS = 50;
-const UNSETTLING = ["focus", "pageshow", "resize", "visibilitychange"];
+const MOVING_KEYS = /^[jk]$/i;
+const UNSETTLING = ["focus", "pageshow", "visibilitychange"];
 
 export class Steadiness {
   readonly isSteady = new Cell(false);
   #movedAt = performance.now();
   #pressedAt = 0;
+  #lastKey: KeyboardEvent | undefined;
+  #isTyping = false;
   #last = { place: "", scrollY: 0, height: 0 };
 
   constructor(readonly buttons: RefObject<HTMLElement | null>) {}
@@ -25,13 +28,16 @@ export class Steadiness {
     const stop = new AbortController();
     const { signal } = stop;
     const press = (event: Event): void => {
-      if (!(event instanceof KeyboardEvent && event.repeat)) this.#pressedAt = event.timeStamp;
+      if (event instanceof KeyboardEvent && event.repeat) return;
+      this.#pressedAt = event.timeStamp;
+      if (event instanceof KeyboardEvent && event.key.length === 1) this.#noteKey(event);
     };
     for (const type of UNSETTLING) addEventListener(type, this.unsettle, { signal });
     for (const type of ["pointerdown", "keydown"]) addEventListener(type, press, { signal, capture: true });
     // A screen reader's click has no press of its own, and must not be judged by an old one.
     for (const type of ["pointerup", "pointercancel", "keyup"])
       addEventListener(type, () => this.#release(), { signal, capture: true });
+    addEventListener("blur", () => this.#release(), { signal });
     const timer = setInterval(() => this.look(), LOOK_MS);
     return () => {
       stop.abort();
@@ -42,6 +48,7 @@ export class Steadiness {
   /** Whether the press that led to this event began on a card that had stood still, and still does. */
   admits(event: Event): boolean {
     this.look();
+    if (event === this.#lastKey && this.#isTyping) return false;
     return (this.#pressedAt || event.timeStamp) - this.#movedAt >= STEADY_MS;
   }
 
@@ -57,6 +64,15 @@ export class Steadiness {
     if (place !== this.#last.place || wasPulled || isCovered) this.unsettle();
     else this.isSteady.set(performance.now() - this.#movedAt >= STEADY_MS);
     this.#last = now;
+  }
+
+  /** A page that opens by itself may catch the rest of a sentence, whose letters are no answers. */
+  #noteKey(event: KeyboardEvent): void {
+    const last = this.#lastKey;
+    const follows = last !== undefined && event.timeStamp - last.timeStamp < STEADY_MS;
+    const wasShortcut = last?.key === event.key || MOVING_KEYS.test(last?.key ?? "");
+    this.#isTyping = follows && (this.#isTyping || !wasShortcut);
+    this.#lastKey = event;
   }
 
   #release(): void {
