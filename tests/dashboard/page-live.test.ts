@@ -23,10 +23,10 @@ let reports = 0;
 async function watch(html, options) {
   const path = `/told-${++reports}`;
   site.route(path, (_, response) => response.end());
-  await agent.open(`<title>Watched</title>${html}
+  await agent.open(`<title>Watched ${reports}</title>${html}
     <script>let n = 0; const tell = (value) => fetch("${path}", { method: "POST", body: JSON.stringify([n++, value]) })</script>`);
   const page = await open(options);
-  await page.link("Watched").first().click();
+  await page.link(`Watched ${reports}`).click();
   await page.field("Address").waitFor();
   const picture = page.getByRole("img", { name: /Live view/ });
   await picture.waitFor();

@@ -1,4 +1,4 @@
-// The home at a glance. It asks the browser nothing, so it never slows an agent.
+// The home at a glance. It waits for nothing and asks no page, so it never slows an agent.
 import { basename } from "node:path";
 import { clip } from "../../core/text.js";
 import type { AgentView, Overview, ProjectView, TabView } from "../../dashboard/views.js";
@@ -8,6 +8,7 @@ import type { Project } from "../projects/project.js";
 import { pendingAction } from "../tabs/checkpoints.js";
 import type { Tab } from "../tabs/tab.js";
 import type { Task } from "../tasks.js";
+import { currentTitle } from "./titles.js";
 
 const MAX_AGENTS = 100;
 /** An agent that thinks between two calls is still at work. */
@@ -26,7 +27,7 @@ function tabView(tab: Tab): TabView {
     task: holder?.id ?? null,
     taskTitle: holder?.title ?? null,
     url: shown(page?.url ?? "about:blank", 4096),
-    title: shown(page?.title ?? "", 200),
+    title: shown(page ? currentTitle(page) : "", 200),
     opener: tab.opener ?? null,
     protected: seat ? protectionsOf(seat) : [],
     isOwners: task.isOwners,

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { count } from "../common/format.js";
 import { Icon } from "../common/icons.js";
 import { Section } from "../common/parts.js";
@@ -40,7 +40,7 @@ export function Requests(): VNode {
     if (id) setChosen(id);
     if (scrollY !== before) stir();
   };
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (hasWanted) jump(wanted);
   }, [here, hasWanted]);
   useShortcuts({ J: () => jump(ids[current + 1] ?? ids[current]), K: () => jump(ids[current - 1] ?? ids[current]) });

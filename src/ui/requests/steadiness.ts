@@ -11,7 +11,7 @@ const UNSETTLING = ["focus", "pageshow", "visibilitychange"];
 export class Steadiness {
   readonly isSteady = new Cell(false);
   #movedAt = performance.now();
-  #pressedAt = 0;
+  #press: { at: number } | undefined;
   #lastKey: KeyboardEvent | undefined;
   #isTyping = false;
   #last = { place: "", scrollY: 0, height: 0 };
@@ -29,7 +29,7 @@ export class Steadiness {
     const { signal } = stop;
     const press = (event: Event): void => {
       if (event instanceof KeyboardEvent && event.repeat) return;
-      this.#pressedAt = event.timeStamp;
+      this.#press = { at: event.timeStamp };
       if (event instanceof KeyboardEvent && event.key.length === 1) this.#noteKey(event);
     };
     for (const type of UNSETTLING) addEventListener(type, this.unsettle, { signal });
@@ -49,7 +49,7 @@ export class Steadiness {
   admits(event: Event): boolean {
     this.look();
     if (event === this.#lastKey && this.#isTyping) return false;
-    return (this.#pressedAt || event.timeStamp) - this.#movedAt >= STEADY_MS;
+    return (this.#press?.at ?? event.timeStamp) - this.#movedAt >= STEADY_MS;
   }
 
   look(): void {
@@ -76,10 +76,10 @@ export class Steadiness {
   }
 
   #release(): void {
-    const released = this.#pressedAt;
+    const released = this.#press;
     // A touch's click comes a moment after its end.
     setTimeout(() => {
-      if (this.#pressedAt === released) this.#pressedAt = 0;
+      if (this.#press === released) this.#press = undefined;
     }, STEADY_MS);
   }
 }
