@@ -170,8 +170,11 @@ export interface Rest {
   downloads: number;
 }
 
-/** Waits, within the limit, until the timers that the action set off have ended and the DOM has followed. */
-export async function becomeQuiet(limitMs: number, afterFrame: boolean): Promise<Rest> {
+/**
+ * Waits, within the limit, until the timers that the action set off have ended and the DOM has followed. `hurry` takes
+ * an animation to its end in place of waiting for it; the page hears of that end as usual.
+ */
+export async function becomeQuiet(limitMs: number, afterFrame: boolean, hurry: boolean): Promise<Rest> {
   const end = performance.now() + limitMs;
   let quiet = false;
   let animated = false;
@@ -181,6 +184,10 @@ export async function becomeQuiet(limitMs: number, afterFrame: boolean): Promise
     await nextTask();
     const { stirs, stirredRoots, toggledDialog } = currentPeriod();
     const { pending, observesLayout } = askHook("status");
+    const awaited = (): Animation[] =>
+      [...stirredRoots, ...(afterFrame ? [document] : [])].flatMap(
+        (root) => root.getAnimations?.().filter(isAwaited) ?? [],
+      );
     if (pending > 0) {
       await pause(4);
     } else if (stirs !== stirsSeen || !framed) {
@@ -189,10 +196,9 @@ export async function becomeQuiet(limitMs: number, afterFrame: boolean): Promise
       stirsSeen = stirs;
       framed = true;
       if (needsFrame) await nextFrame();
-    } else if (
-      [...stirredRoots, ...(afterFrame ? [document] : [])].some((root) => root.getAnimations?.().some(isAwaited))
-    ) {
-      animated = true;
+    } else if (awaited().length > 0) {
+      if (hurry) for (const animation of awaited()) if (animation.playbackRate !== 0) animation.finish();
+      animated = !hurry;
       framed = false;
     } else if (animated) {
       // An animation counts as finished by the clock, and its end event comes only with the next frame.

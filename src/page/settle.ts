@@ -19,6 +19,8 @@ export interface Start {
   target?: PageDocument;
   /** Hovering and scrolling act through styles and observers, which follow only with a frame. */
   needsFrame?: boolean;
+  /** A widget is being worked, and nobody needs to see it slide open. */
+  hurries?: boolean;
 }
 
 function isWorking({ network, frames, news }: Page, { at }: Start): boolean {
@@ -52,7 +54,7 @@ async function documentsRest(visit: Visit, start: Start, limitMs: number, afterF
   const rests = [...documents].map(async (document) => {
     const central = document === start.target || document.frame === page.frames.main;
     const ask = (): ReturnType<typeof document.ask<"becomeQuiet">> =>
-      document.ask("becomeQuiet", limitMs, afterFrame && central);
+      document.ask("becomeQuiet", limitMs, afterFrame && central, start.hurries ?? false);
     const answer = await (document.session === page.session
       ? ask().catch(ifGone)
       : document.unlessStalled(ask, limitMs + 300));

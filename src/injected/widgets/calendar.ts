@@ -9,8 +9,9 @@ import type { Calendar, Clock } from "./messages.js";
 import { popupsOf } from "./popup.js";
 
 const BUTTON = "button, a, [role=button]";
-const BACK = /prev|\bback|\blast\b|zurück|précédent|anterior|^[‹«<←◀❮]+$/i;
-const FORTH = /next|forward|weiter|suivant|siguiente|^[›»>→▶❯]+$/i;
+const GLYPH = /^[‹«<←◀❮›»>→▶❯]+$/;
+const BACK = /prev|earlier|\bback|\blast\b|zurück|précédent|anterior|^[‹«<←◀❮]+$/i;
+const FORTH = /next|later|forward|weiter|suivant|siguiente|^[›»>→▶❯]+$/i;
 
 /** The cells of each month that shows, from its first day. */
 function monthsIn(root: Element): Element[][] {
@@ -69,7 +70,9 @@ function arrows(root: Element, grid: Element, forth: boolean): Element[] {
   const middle = (left + right) / 2;
   const offset = (arrow: Element): number => arrow.getBoundingClientRect().x - middle;
   const isPressable = (part: Element): boolean =>
-    matches(part, BUTTON) || (hasPointer(part) && !hasPointer(parentOf(part) ?? part));
+    matches(part, BUTTON) ||
+    (hasPointer(part) && !hasPointer(parentOf(part) ?? part)) ||
+    (!inside(part, BUTTON) && part.childElementCount === 0 && GLYPH.test(part.textContent.trim()));
   const pressable = within(root).filter((part) => isPressable(part) && shows(part) && !matches(part, "select, input"));
   const says = (arrow: Element, way: RegExp): boolean => [captionOf(arrow), textOf(arrow)].some((one) => way.test(one));
   const named = pressable.filter((arrow) => says(arrow, forth ? FORTH : BACK));

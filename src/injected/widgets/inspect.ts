@@ -7,6 +7,7 @@ import { held, holdField, knownField, type Work, workOn } from "./holding.js";
 import { namesOf } from "./labels.js";
 import { ancestors, inside, piecesIn, referenced, textOf, within } from "./looks.js";
 import type { Member, Widget, WidgetKind, WidgetState } from "./messages.js";
+import { tickedRows } from "./options.js";
 import { isOpen } from "./popup.js";
 import { isInSight, openerFor } from "./reveal.js";
 import { COMBOBOX, CONTROL, type Field, isKeySink, labelsFor, RADIO, Survey, TOGGLE } from "./survey.js";
@@ -86,6 +87,7 @@ export function inspect(handle: number, alone: boolean): Widget {
     disabled: isDisabled(face) || (native !== undefined && matches(native, "select:disabled")),
     multiple: multiplicity(field),
     tags: Boolean(tagged),
+    sendsItself: face.hasAttribute("name"),
     ...(native instanceof HTMLSelectElement && {
       options: [...native.options].map(({ label, value }) => ({ label: squash(label), value })),
     }),
@@ -101,7 +103,7 @@ export function stateOf(work: Work): WidgetState {
   const ticked = members.filter((member) => matches(member, CHOICE) && isOn(member));
   return {
     value: heldBy(field),
-    chosen: lists ? chosenIn(field) : ticked.map((member) => squash(memberName(member))),
+    chosen: tickedRows(work) ?? (lists ? chosenIn(field) : ticked.map((member) => squash(memberName(member)))),
     text: members.length === 0 ? textIn(entryOf(field)).trim() : "",
     ...(native && { native: (native as HTMLInputElement).value }),
     beside: ancestors(face, 2)

@@ -4,6 +4,7 @@ import type { Day } from "../../core/dates.js";
 import { focusedElement } from "../dom.js";
 import { freshenTree, heldElement } from "../kit.js";
 import type { Held } from "../protocol.js";
+import { learnTag } from "./bare-tags.js";
 import { confirmerOf, readCalendar, readClock, turnSelect } from "./calendar.js";
 import { chatScene } from "./chat.js";
 import { filledIn } from "./filled-in.js";
@@ -15,7 +16,7 @@ import { blankSpot, buttonOf, focusPopup, holdForms, surfaceOf, watchForPopup } 
 import { closerFor, unexplored } from "./reveal.js";
 import { review } from "./review.js";
 import { searchLabel } from "./search.js";
-import { selectorsFor, takeFocus } from "./steps.js";
+import { leaveFormText, selectorsFor, takeFocus } from "./steps.js";
 import { surroundings } from "./surroundings.js";
 import { chipsOf, clearerOf } from "./values.js";
 
@@ -44,6 +45,7 @@ export const methods = {
   chatScene,
   filledIn,
   takeFocus: (handle: number) => takeFocus(heldElement(handle)),
+  leaveFormText: (handle: number) => leaveFormText(heldElement(handle)),
   selectorsFor: (handle: number) => selectorsFor(heldElement(handle)),
   surroundings: (handle: number | null) => surroundings(handle === null ? undefined : heldElement(handle)),
   review(near: number | null) {
@@ -70,6 +72,7 @@ export const methods = {
   scrollOptions: (handle: number, toStart: boolean) => scrollOptions(workOn(handle), toStart),
   removerOf: (handle: number, text: string) =>
     heldIfAny(chipsOf(workOn(handle).field).find((chip) => chip.text === text)?.remover),
+  learnTag: (handle: number, text: string) => learnTag(workOn(handle).field.face, text, workOn(handle).shownBefore),
   clearerOf: (handle: number) => heldIfAny(clearerOf(workOn(handle).field)),
 
   readCalendar: (handle: number, wanted: Day) => readCalendar(workOn(handle), wanted),

@@ -67,6 +67,8 @@ export interface Widget {
   multiple?: boolean;
   /** It may turn typed text into tags. */
   tags: boolean;
+  /** It has a name in its form, so its text is its value. */
+  sendsItself: boolean;
   /** The options of its hidden `<select>`. */
   options?: Choice[];
   members: Member[];

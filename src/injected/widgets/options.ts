@@ -9,6 +9,7 @@ import { isLayer, isOpen, popupsOf } from "./popup.js";
 import { entryOf } from "./values.js";
 
 const OPTION = "[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]";
+const TICK_ROW = "label:has([type=checkbox], [type=radio])";
 const MAX_OPTIONS = 5000;
 const LOADING = /^(loading|searching|fetching|please wait)\b/i;
 
@@ -18,7 +19,7 @@ function rowsIn(popup: Element): Element[] {
     const path = [...selfAndAncestors(parentOf(text))].filter((part) => holds(popup, part));
     if (!text.data.trim() || path.some((part) => matches(part, "[role=alert], [role=status]"))) return [];
     const pointed = path.filter((part) => hasPointer(part) && (part !== popup || path.length === 1));
-    const item = path.find((part) => matches(part, "li, tr, [aria-selected], [data-value]"));
+    const item = path.find((part) => matches(part, `li, tr, [aria-selected], [data-value], ${TICK_ROW}`));
     return item ?? pointed.findLast((part) => piecesIn(part).length <= 3) ?? [];
   });
   return [...new Set(rows)].filter(shows);
@@ -36,7 +37,7 @@ function optionsOf(work: Work, popups: readonly Element[]): Element[] {
   const marked = lists.flatMap((list) => [list, ...within(list)]).filter((one) => matches(one, OPTION) && shows(one));
   const isLeaf = (option: Element): boolean => !option.querySelector(OPTION);
   if (marked.length > 0) return marked.filter(isLeaf);
-  const declared = matches(face, "[role=combobox], [aria-haspopup], [aria-autocomplete]");
+  const declared = work.field.unmarked || matches(face, "[role=combobox], [aria-haspopup], [aria-autocomplete]");
   return popups.filter((popup) => declared || isLayer(popup, work.field)).flatMap(rowsIn);
 }
 
@@ -51,6 +52,14 @@ function describe(option: Element): Choice {
     ...(value && { value }),
     ...(disabled && { disabled }),
   };
+}
+
+/** What is chosen in a list of checkboxes, whose button may only say how many. */
+export function tickedRows({ options, field }: Work): string[] | undefined {
+  const boxes = options.map((row) => row.querySelector<HTMLInputElement>("input[type=checkbox]"));
+  // A list that is searched shows only some of what is chosen.
+  if (field.native instanceof HTMLSelectElement || entryOf(field) || !boxes[0]?.isConnected) return undefined;
+  return options.filter((_, index) => boxes[index]?.checked).map((row) => describe(row).label);
 }
 
 function searchBox({ field }: Work, popups: readonly Element[]): Element | undefined {
@@ -76,7 +85,7 @@ export function listOptions(work: Work): OptionList {
   return {
     open: work.options.length > 0 || isOpen(work),
     options: work.options.map(describe),
-    multiple: parts.some((part) => part.ariaMultiSelectable === "true"),
+    multiple: parts.some((part) => part.ariaMultiSelectable === "true") || tickedRows(work) !== undefined,
     loading: busy || (work.options.length === 0 && popups.some((popup) => LOADING.test(textOf(popup)))),
     lit: work.options.length > 0 && (!tellsLit || Boolean(entry?.getAttribute("aria-activedescendant"))),
     laterMs: Number(askHook("status").laterMs) || 0,

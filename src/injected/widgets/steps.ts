@@ -11,6 +11,14 @@ export function takeFocus(element: Element): boolean {
   return holds(element, focusedElement());
 }
 
+/** Takes the focus from a plain text field of a form. Says whether it is one. */
+export function leaveFormText(element: Element): boolean {
+  const isText = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+  if (!isText || !element.form || matches(element, "[type=search], [role], [aria-autocomplete]")) return false;
+  element.blur();
+  return true;
+}
+
 function ownSelectors(element: Element): string[] {
   const attribute = (name: string): string => {
     const value = element.getAttribute(name);

@@ -1,7 +1,18 @@
 // The document's fields as a person counts them: one a widget, however many elements it is made of.
 import { closest, holds, matches, parentOf, selfAndAncestors } from "../dom.js";
 import { isEditingHost, labelsOf } from "../kit.js";
-import { ancestors, floats, hasBorder, hidesItself, inside, referenced, textOf, within } from "./looks.js";
+import {
+  ancestors,
+  floats,
+  hasBorder,
+  hasPointer,
+  hidesItself,
+  inside,
+  referenced,
+  textOf,
+  textsIn,
+  within,
+} from "./looks.js";
 
 export interface Field {
   /** The element that is operated and named. */
@@ -14,6 +25,8 @@ export interface Field {
   region: Element;
   /** The radio buttons, checkboxes or boxes of a field that has several. */
   members: Element[];
+  /** Only its label and its cursor say that it is a list. */
+  unmarked?: boolean;
 }
 
 const ROLES = "textbox searchbox combobox listbox spinbutton slider checkbox radio switch".split(" ");
@@ -54,6 +67,22 @@ function isConcealed(control: Element): boolean {
   return hidesItself(control) || (matches(control, "[tabindex='-1']") && getComputedStyle(control).opacity === "0");
 }
 
+/** A box after a label, which shows one text and takes clicks, as a hand-made select does. */
+function isUnmarkedList(box: Element): boolean {
+  const label = box.previousElementSibling;
+  if (!(label instanceof HTMLLabelElement) || label.control || !matches(box, "div, span")) return false;
+  const texts = textsIn(box, floats).filter(({ data }) => /[\p{L}\d]/u.test(data));
+  const shown = texts.length === 1 ? parentOf(texts[0] as Text) : null;
+  const others = `${CONTROL}, a, button, [role=button]`;
+  const isPlain = [box, ...within(box)].every((part) => !matches(part, others) || matches(part, "[type=hidden]"));
+  return shown !== null && hasPointer(shown) && isPlain;
+}
+
+function isControl(element: Element): boolean {
+  if (matches(element, CONTROL)) return true;
+  return matches(element, "button[aria-haspopup]") ? labelsFor(element).length > 0 : isUnmarkedList(element);
+}
+
 function isPartOfAnother(control: Element, popups: ReadonlySet<Element>): boolean {
   const parent = parentOf(control);
   if (inside(parent, `${COMBOBOX}, [role=listbox], [role=toolbar]`)) return true;
@@ -89,8 +118,8 @@ export class Survey {
   readonly #spare: Set<Element>;
 
   constructor() {
-    const controls = within(document.documentElement, `${CONTROL}, button[aria-haspopup]`)
-      .filter((control) => matches(control, CONTROL) || labelsFor(control).length > 0)
+    const controls = within(document.documentElement, `${CONTROL}, button[aria-haspopup], label + *`)
+      .filter(isControl)
       .slice(0, MAX_CONTROLS);
     const popups = new Set(
       controls
@@ -129,7 +158,8 @@ export class Survey {
     const frame = frameOf(face, around);
     const native = this.#nativeFor(face, around);
     if (native) this.#spare.delete(native);
-    return { face, native, frame, region: around.at(-1) ?? frame, members: [] };
+    const unmarked = !matches(face, `${CONTROL}, button`);
+    return { face, native, frame, region: around.at(-1) ?? frame, members: [], unmarked };
   }
 
   #nativeFor(face: Element, around: readonly Element[]): Element | undefined {

@@ -2,6 +2,7 @@
 import { squash } from "../../core/text.js";
 import { closest, holds, matches, parentOf } from "../dom.js";
 import { checkedOf, isEditingHost, readField } from "../kit.js";
+import { bareTagsOf } from "./bare-tags.js";
 import { commonAncestor, memberName } from "./groups.js";
 import { captionOf, hasBorder, hasPointer, hidesItself, piecesIn, referenced, shows, textOf, within } from "./looks.js";
 import { COMBOBOX, CONTROL, type Field, isKeySink, SLIDER, TOGGLE } from "./survey.js";
@@ -109,6 +110,8 @@ export function chosenIn(field: Field): string[] {
   if (listed) return listed;
   const chips = chipsOf(field);
   if (chips.length > 0) return chips.filter(({ refused }) => !refused).map(({ text }) => text);
+  const bare = bareTagsOf(face);
+  if (bare) return bare;
   if (isPlaceholder(frame) || (frame === entryOf(field) && hasBorder(frame))) return [];
   const pieces = piecesIn(frame, (part) => isTrimming(part, field)).filter((piece) => /[\p{L}\d]/u.test(piece));
   const prompts =
@@ -124,6 +127,7 @@ export function isList(field: Field): boolean {
   const { face, native } = field;
   if (matches(face, `select, ${TOGGLE}`) || field.members.length > 0 || isKeySink(face)) return false;
   if (matches(face, "[aria-multiline=true]:not([aria-autocomplete=both]), textarea:not([type=search])")) return false;
+  if (field.unmarked || bareTagsOf(face)) return true;
   const tagged = matches(face, "input:not([name]), [contenteditable]") && chipsOf(field).length > 0;
   return matches(face, `${COMBOBOX}, [role=listbox]`) || native instanceof HTMLSelectElement || tagged;
 }

@@ -7,7 +7,10 @@ import { faultOf, itemsOf, listIn, match, textOf, truthOf, type Value } from "./
 
 function memberFor({ widget, target }: Hands, item: string): Member {
   const { members } = widget;
-  const named = match(item, members).found;
+  // `4` answers a rating with "4 stars".
+  const { found: labelled } = match(item, members);
+  const named =
+    labelled.length > 0 ? labelled : members.filter(({ label }) => /^(\d+) stars?\b/i.exec(label)?.[1] === item);
   const truth = truthOf(item);
   // `true` answers a question of Yes and No.
   const found = named.length > 0 || truth === undefined ? named : match(truth ? "yes" : "no", members).found;

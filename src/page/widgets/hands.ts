@@ -26,6 +26,7 @@ export class Hands {
   ) {
     this.target = this.part(widget.face);
     this.#line = action.did.length;
+    action.start.hurries = true;
   }
 
   get handle(): number {

@@ -44,7 +44,7 @@ export class ListSetter {
       throw await hands.refusal("bad_input", `takes ${most}`, "Send fewer.");
     }
     const labels = items.map((item) => this.#labelFor(item));
-    if (multiple) return this.#setMany(labels, listIn(value) ? undefined : textOf(value));
+    if (multiple) return this.#setMany(labels, listIn(value) && widget.kind !== "native" ? undefined : textOf(value));
     return labels[0] === undefined ? this.#clear() : this.#setOne(labels[0], before);
   }
 
@@ -107,6 +107,13 @@ export class ListSetter {
     const option = await this.#pick(item);
     if (!option) return this.#keepAsText(item);
     const state = await hands.close();
+    const isOnly = (one: Choice): boolean => fold(one.label) === fold(state.value);
+    // "Pro" may be short for "Pro (annual)", unless it is an option itself.
+    if (!isOnly(option) && finder.seen.some(isOnly) && fold(state.value) !== fold(option.value ?? ""))
+      throw hands.notApplied(state);
+    // All that shows is what was typed as the search.
+    if (state.native === "" && state.text === finder.query && finder.query && !hands.widget.sendsItself)
+      throw hands.notApplied(state, " (the page did not take the option: its hidden field is empty)");
     if (stands(state.value, option)) return hands.done(state);
     const isAnother = match(state.value, finder.seen).exact && fold(state.value) !== fold(option.value ?? "");
     const changed = state.value !== "" && (state.value !== before.value || state.native !== before.native);
@@ -165,6 +172,7 @@ export class ListSetter {
       if (key === "Enter" && lit && !offered.every(({ label }) => /\benter\b/i.test(label) && label.includes(item)))
         break;
       await hands.press(key);
+      if ((await this.#state()).text === "") await hands.ask("learnTag", hands.handle, item);
       const { chosen, text, native } = await this.#state();
       if (chosen.length > before.chosen.length || (text === "" && native !== before.native)) return { label: item };
     }

@@ -1,5 +1,6 @@
 // Which option a value means. On doubt, none.
 import type { ErrorCode } from "../../core/errors.js";
+import { parseJson } from "../../core/json.js";
 import { nearest } from "../../core/nearest.js";
 import { clip, quote, squash } from "../../core/text.js";
 import type { Choice } from "../../injected/widgets/messages.js";
@@ -32,8 +33,11 @@ export function match<T extends Choice>(wanted: string, options: readonly T[]): 
     ({ label }) => fold(label) === key,
     ({ value }) => value === wanted,
   ];
+  // What follows a comma only qualifies: "Georgia" is not "Atlanta, Georgia".
   const partWay = ({ label, title = label }: T): boolean =>
-    [title, ...segmentsOf(label)].some((part) => fold(part) === key);
+    [title, ...segmentsOf(label.replace(/,\s[^()[\]|·<>]*?(?=$|[()[\]|·<>]|\s[-–—/]\s)/g, ""))].some(
+      (part) => fold(part) === key,
+    );
   const ways = [...exactWays, partWay].map((way) => options.filter(way));
   const index = ways.findIndex((found) => found.length > 0);
   const found = ways[index] ?? [];
@@ -68,12 +72,8 @@ export function faultOf(
 export function listIn(value: Value): string[] | undefined {
   if (typeof value !== "string") return [...value];
   if (!/^\s*\[.*\]\s*$/s.test(value)) return undefined;
-  try {
-    const items: unknown[] = JSON.parse(value);
-    return items.every((item) => typeof item === "string" || typeof item === "number") ? items.map(String) : undefined;
-  } catch {
-    return undefined;
-  }
+  const items = parseJson(value) as unknown[] | undefined;
+  return items?.every((item) => typeof item === "string" || typeof item === "number") ? items.map(String) : undefined;
 }
 
 /** A value as items. A comma within a known label, as in "Korea, Republic of", separates nothing. */
@@ -95,6 +95,6 @@ export function textOf(value: Value): string {
 
 /** What a value says of a checkbox or a switch. */
 export function truthOf(value: Value): boolean | undefined {
-  if (/^(true|on|yes|checked|1)$/i.test(textOf(value).trim())) return true;
-  return /^(false|off|no|unchecked|0)$/i.test(textOf(value).trim()) ? false : undefined;
+  if (/^(true|on|yes|y|checked|1)$/i.test(textOf(value).trim())) return true;
+  return /^(false|off|no|n|unchecked|0)$/i.test(textOf(value).trim()) ? false : undefined;
 }

@@ -41,7 +41,10 @@ async function approach(hands: Hands, wanted: number, [less, more]: [string, str
 async function moveTo(hands: Hands, wanted: number, from: SliderState): Promise<SliderState> {
   if (Math.abs(wanted - from.now) > Math.max(20, (from.max - from.min) / 5))
     await approach(hands, wanted, ["PageDown", "PageUp"]);
-  return approach(hands, wanted, keysOf(from));
+  const start = await hands.ask("readSlider", hands.handle);
+  const reached = await approach(hands, wanted, keysOf(from));
+  // Some answer only the other pair of arrows.
+  return reached.now === start.now ? approach(hands, wanted, keysOf({ ...from, vertical: !from.vertical })) : reached;
 }
 
 /** Steps through a slider whose positions have names, such as "Low" and "High". */

@@ -131,8 +131,11 @@ export async function setWidget(
       "not_actionable",
       `${mention} has no options. Nothing was chosen. Set it with browser_fill_form.`,
     );
-  if (kind === "native" && !(entry && isDateLike(value))) return options.plainly(hands.target, value);
+  // Several items for a box that sends nothing itself: it may be a tag input that does not look like one.
+  const mayTag = kind === "native" && Array.isArray(value) && value.length > 1 && !hands.widget.sendsItself;
+  if (kind === "native" && !(entry && (isDateLike(value) || mayTag))) return options.plainly(hands.target, value);
   await hands.ask("watchForPopup", hands.handle, false);
+  if (mayTag && !isDateLike(value)) return new ListSetter(hands, false).set(value, await hands.state());
   return kind === "picker" && !entry ? setPicker(hands, value, options.strict) : setTypeable(hands, value, options);
 }
 
