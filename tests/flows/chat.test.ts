@@ -136,3 +136,16 @@ test("a wrong provider, file or id is named, and nothing is sent to the others",
     stderr: expect.stringContaining("no chat"),
   });
 });
+
+test("an answer that breaks off fails, with what there was of it", async () => {
+  chatSite(world, "broken", { like: "grok" });
+  let cut = () => {};
+  world.site.route("/chat-broken/ask", (_, response) => {
+    response.writeHead(200, { "content-type": "text/event-stream" }).write("Half an");
+    cut = () => response.destroy();
+  });
+  const id = idsIn(await outcome(agent, "chat", { action: "send", provider: "broken", prompt: "Hello" }));
+  await expect.poll(() => poll(id), { timeout: 60_000 }).toContain("Half an");
+  cut();
+  expect(await answers(id)).toMatch(/: failed\nfailure: network .*The prompt was sent.*\n {2}Half an/);
+});

@@ -23,3 +23,14 @@ test("a page that neither answers nor streams is given up, and one that streams 
   expect(new AnswerWatch(0).see({ text: "", streaming: false }, 200_000)).toBe("silent");
   expect(new AnswerWatch(0).see({ text: "", streaming: true }, 200_000)).toBe("waiting");
 });
+
+test.each([
+  ["Half", "open", "streaming"],
+  ["Half", "cut", "broken"],
+  ["", "failed", "broken"],
+  ["Whole", "failed", "complete"],
+])("%j, still for ten seconds with its request %s, is %s", (text, line, progress) => {
+  const watch = new AnswerWatch(0);
+  watch.see({ text, streaming: false, line }, 0);
+  expect(watch.see({ text, streaming: false, line }, 10_000)).toBe(progress);
+});

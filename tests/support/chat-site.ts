@@ -45,8 +45,11 @@ function chatPage(markup, path) {
       busy.innerHTML = markup.stop;
       const response = await fetch("${path}/ask", { method: "POST", body: prompt });
       const answer = add(markup.answer, "");
-      for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) answer.append(chunk);
-      busy.innerHTML = "";
+      try {
+        for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) answer.append(chunk);
+      } finally {
+        busy.innerHTML = "";
+      }
     };</script>`;
 }
 

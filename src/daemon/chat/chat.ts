@@ -16,7 +16,7 @@ import type { Parts } from "../parts.js";
 import { toFailure } from "../results.js";
 import { mayTakeUp } from "../tabs/register.js";
 import type { Tab } from "../tabs/tab.js";
-import { mendHint, onPage, sceneOf, send, untilReady, type Wall, wallOn, write } from "./steps.js";
+import { lineSince, mendHint, onPage, sceneOf, send, untilReady, type Wall, wallOn, write } from "./steps.js";
 
 const LOOK_MS = 150;
 /** Under the limit on one call's run. */
@@ -43,6 +43,7 @@ export class Chat {
   /** It outlives the call that sent it, and ends with its task. */
   readonly life: Deadline;
   #walls = 0;
+  #sentAt = 0;
   /** The chat whose end it waits for. */
   #follows: Chat | undefined;
 
@@ -121,6 +122,7 @@ export class Chat {
       if (!scene?.hasComposer) await this.#open(context, tab, provider.url);
     }
     await onPage(context, tab, "write", (visit) => write(visit, provider, prompt));
+    this.#sentAt = performance.now();
     const clicking = (): void => {
       this.sent = true;
       this.#changed();
@@ -174,11 +176,19 @@ export class Chat {
     const end = performance.now() + WATCH_MS;
     do {
       const scene = await sceneOf(visit, this.provider, earlier);
-      const progress = watch.see(scene ?? { text: watch.text, streaming: true }, performance.now());
+      const progress = watch.see(
+        { ...(scene ?? { text: watch.text, streaming: true }), line: lineSince(visit, this.#sentAt) },
+        performance.now(),
+      );
       this.text = watch.text;
       if (progress === "complete") return progress;
       if (progress === "silent")
         throw new Failure("timeout", `no answer came within three minutes. ${mendHint(this.provider)}`);
+      if (progress === "broken")
+        throw new Failure(
+          "network",
+          "the site's request for the answer failed. Look at the conversation before sending it again.",
+        );
       this.state = progress;
       const wall = scene && !scene.text && !scene.streaming && (await wallOn(visit, scene.hasComposer));
       if (wall) return wall;

@@ -2,14 +2,16 @@
 import * as z from "zod";
 import { Failure } from "../../core/errors.js";
 import { quote } from "../../core/text.js";
+import type { Sight } from "../../flows/answer-watch.js";
 import type { Provider } from "../../flows/providers.js";
 import type { ChatScene, Earlier } from "../../injected/widgets/chat.js";
 import { Action, act, catchUp } from "../../page/action.js";
 import { conditionOf } from "../../page/condition.js";
 import { ifGone } from "../../page/document.js";
-import { pageFailure } from "../../page/evidence.js";
+import { hasFailed, pageFailure } from "../../page/evidence.js";
 import { fill } from "../../page/fill.js";
 import { locate, type Target } from "../../page/locate.js";
+import type { Exchange } from "../../page/network.js";
 import { admittedDocument } from "../../page/observe.js";
 import { click } from "../../page/pointer.js";
 import { signInStep } from "../../page/sign-in.js";
@@ -113,6 +115,20 @@ async function sendButton(visit: Visit, provider: Provider): Promise<Target> {
     await visit.deadline.sleep(2 * LOOK_MS);
     await catchUp(visit, { acting: true });
   }
+}
+
+/** How the writes to the page's own site stand that began with the prompt. A later one may be a retry. */
+export function lineSince({ page }: Visit, sentAt: number): Sight["line"] {
+  const all = page.network.exchanges.filter((one) => one.startedAt >= sentAt && one.saves && !one.background);
+  const streams = ({ mimeType = "" }: Exchange): boolean => /stream|ndjson/.test(mimeType);
+  if (all.some((one) => !one.finished && !one.error && (one.status === undefined || streams(one)))) return "open";
+  const failed = all.findLast(
+    (one) => hasFailed(one) && !all.some(({ index, url }) => index > one.index && url === one.url),
+  );
+  if (!failed) return undefined;
+  if (failed.status === 200) return "cut";
+  // With others that went through, it may have been a side matter, and the answer may yet come.
+  return all.every(hasFailed) ? "failed" : undefined;
 }
 
 /** Clicks the send button, and returns what had been answered before. `clicking` runs once the click may have been made. */

@@ -28,6 +28,9 @@ export interface ChatScene {
 const START_LENGTH = 80;
 const MAX_TEXT = 200_000;
 
+/** How each answer started when the page was last read before a prompt. */
+const stood = new WeakMap<Element, string>();
+
 function select(roots: readonly ParentNode[], selector: string): HTMLElement[] {
   try {
     return roots.flatMap((root) => [...root.querySelectorAll<HTMLElement>(selector)]);
@@ -73,7 +76,9 @@ function newerThan({ prompt, starts }: Earlier, answers: HTMLElement[], composer
   // A page may drop old answers as it adds one, or write each answer over the last.
   const added =
     answers.length > starts.length ? answers.slice(starts.length) : answers.slice(-1).filter((last) => !wasThere(last));
-  return added.filter((answer) => !comesBefore(answer, prompt, composer, answers));
+  return added.filter(
+    (answer) => stood.get(answer) !== startOf(answer) && !comesBefore(answer, prompt, composer, answers),
+  );
 }
 
 export function chatScene(locators: ChatLocators, earlier: Earlier | null): ChatScene {
@@ -84,6 +89,7 @@ export function chatScene(locators: ChatLocators, earlier: Earlier | null): Chat
   const signs = locators.streaming
     ? select(roots, locators.streaming)
     : select(roots, "button, [role=button]").filter(isStopButton);
+  if (!earlier) for (const answer of answers) stood.set(answer, startOf(answer));
   const fresh = earlier ? newerThan(earlier, answers, composer) : [];
   const text = fresh
     .map((answer) => (answer.innerText ?? "").trim())
