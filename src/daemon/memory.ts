@@ -112,7 +112,12 @@ export function memoryAccess(call: Call, parts: Parts): MemoryAccess {
     ...knowledge(parts, task.project, caller.profile),
     playbooks: memory.playbooks,
     runs,
-    journal: (id) => new Journal(home, id),
+    journal(id) {
+      const journal = new Journal(home, id);
+      if (call.subagent === undefined && task.agent.startsWith("playbook-") && task.agent.endsWith(`-${journal.mark}`))
+        return journal;
+      throw new Failure("policy", 'only "tabwarden playbook run" runs rows. Nothing was done. Use browser_run.');
+    },
     redact: (text) => task.redactor.apply(text),
     saveTask(name, progress) {
       const earlier = runs.find(name);

@@ -16,6 +16,8 @@ const schema = z.object({
   attempt: z.string(),
   /** Digests of its cells, by which it is known again after an edit. */
   cells: z.array(z.string()),
+  /** The variables that turned out to hold a password. */
+  hidden: z.array(z.string()).default([]),
 });
 
 export type Entry = z.output<typeof schema>;
@@ -39,6 +41,11 @@ export class Journal {
 
   static of(home: Home, playbook: string, file: string): Journal {
     return new Journal(home, `${digest(playbook.toLowerCase())}-${digest(file)}`);
+  }
+
+  /** How the name of the agent that runs its rows ends. */
+  get mark(): string {
+    return digest(this.id).slice(0, 6);
   }
 
   /** The same playbook's journals for other files. */

@@ -13,7 +13,7 @@ export interface Recorded extends Step {
 }
 
 const SENSITIVE_LABEL =
-  /pass(word|code|phrase)|\bpin\b|\botp\b|cv[vc]|secret|token|api.?key|card.?(number|no)|(security|verification|one.?time|recovery).?code|\bssn\b|social security|\biban\b/i;
+  /pass(word|code|phrase|wort|wd)|\bpwd?\b|\bpin\b|\botp\b|cv[vc]|secret|token|api.?key|card.?(number|no)|(security|verification|one.?time|recovery).?code|\bssn\b|social security|\biban\b/i;
 const CARD_NUMBER = /^(\d[ -]?){13,19}$/;
 /** Stands in for the host while the parts of an address are judged one by one. */
 const ANY_SITE = "https://example.com";

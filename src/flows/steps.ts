@@ -1,4 +1,5 @@
 // What a step is, and what can be wrong with its shape.
+import { parseJson } from "../core/json.js";
 import { nearest } from "../core/nearest.js";
 import { clip, quote } from "../core/text.js";
 
@@ -42,17 +43,48 @@ const SHAPES: Record<Kind, { target: Use; value: Use; valueIs?: string }> = {
   dialog: { target: "unused", value: "needed", valueIs: "accept or dismiss" },
 };
 
-/** The single tools' words, which models carry over into steps. */
-const OTHER_KINDS = new Map<string, Kind>([
-  ["navigate", "goto"],
-  ["open", "goto"],
-  ["type", "fill"],
-  ["select", "fill"],
+function aliases<T extends string>(words: Partial<Record<T, string>>): Map<string, T> {
+  return new Map(
+    Object.entries(words).flatMap(([meant, list]) =>
+      String(list)
+        .split(" ")
+        .map((word) => [word, meant as T] as const),
+    ),
+  );
+}
+
+/** The words of the single tools and of test libraries, which models carry over into steps. */
+const OTHER_KINDS = aliases<Kind>({
+  goto: "navigate open visit",
+  fill: "type select selectoption set choose check uncheck",
+  press: "presskey",
+  upload: "fileupload",
+  wait: "waitfor",
+  expect: "assert verify",
+  dialog: "handledialog",
+});
+const OTHER_KEYS = aliases({
+  do: "action type op",
+  target: "ref selector label field name",
+  value: "url text key values option path paths checked time seconds accept",
+});
+/** They only describe the step. */
+const REMARKS = ["element", "description", "comment"];
+/** So do these, beside one of the others, as in `browser_fill_form`. */
+const BESIDE = new Map([
+  ["type", ["do", "action"]],
+  ["name", ["target", "ref", "selector"]],
+  ["label", ["target", "ref", "selector"]],
 ]);
-const OTHER_KEYS = new Map([
-  ["ref", "target"],
-  ...["url", "text", "key", "values", "paths"].map((key) => [key, "value"] as const),
+/** Without a value, these set a checkbox. */
+const TICKS = new Map([
+  ["check", true],
+  ["uncheck", false],
 ]);
+
+function wordOf(given: unknown): string {
+  return typeof given === "string" ? given.toLowerCase().replace(/^\s*browser_|[\s_-]/g, "") : "";
+}
 
 export function isScalar(value: unknown): value is string | number | boolean {
   return typeof value === "string" || typeof value === "number" || typeof value === "boolean";
@@ -79,7 +111,7 @@ export function describeStep({ do: kind, target, value }: Step): string {
 }
 
 function kindOf(given: unknown, faults: string[]): Kind | undefined {
-  const word = typeof given === "string" ? given.trim().toLowerCase() : "";
+  const word = wordOf(given);
   const kind = KINDS.find((one) => one === word) ?? OTHER_KINDS.get(word);
   if (kind) return kind;
   const [meant] = nearest(word, KINDS, { tolerance: 0.5 });
@@ -91,12 +123,13 @@ function kindOf(given: unknown, faults: string[]): Kind | undefined {
 function fieldsOf(raw: object, faults: string[]): Map<string, unknown> {
   const fields = new Map<string, unknown>();
   for (const [given, value] of Object.entries(raw)) {
+    const isRemark = REMARKS.includes(given) || BESIDE.get(given)?.some((other) => other in raw);
     const key = OTHER_KEYS.get(given) ?? given;
-    if (value === null || value === undefined || key === "element") continue;
+    if (value === null || value === undefined || isRemark) continue;
     if (!["do", "target", "value"].includes(key))
       faults.push(`${quote(clip(key, 30))} is not a key of a step, which has do, target and value`);
-    else if (fields.has(key)) faults.push(`its ${key} is given twice`);
-    else fields.set(key, value);
+    else if (fields.has(key) && fields.get(key) !== value) faults.push(`its ${key} is given twice`);
+    else fields.set(key, /^(time|seconds)$/.test(given) && Number(value) >= 0 ? Number(value) : value);
   }
   return fields;
 }
@@ -114,13 +147,17 @@ function shapeFaults({ do: kind, target, value }: Step): string[] {
 }
 
 /** A step as it was meant, or what is wrong with it. */
-export function readStep(raw: unknown): { step?: Step; faults: string[] } {
+export function readStep(given: unknown): { step?: Step; faults: string[] } {
+  const raw = typeof given === "string" ? parseJson(given) : given;
   if (typeof raw !== "object" || raw === null || Array.isArray(raw))
     return { faults: ['it must be an object, such as {"do":"click","target":"Save"}'] };
   const faults: string[] = [];
   const fields = fieldsOf(raw, faults);
   const kind = kindOf(fields.get("do"), faults);
-  const [givenTarget = "", givenValue] = [fields.get("target"), fields.get("value")];
+  const [givenTarget = "", givenValue] = [
+    fields.get("target"),
+    fields.get("value") ?? TICKS.get(wordOf(fields.get("do"))),
+  ];
   if (!isScalar(givenTarget) || (givenValue !== undefined && toValue(givenValue) === undefined)) {
     const problem = isScalar(givenTarget)
       ? "value must be text, a number, true, false or a list"
@@ -131,7 +168,10 @@ export function readStep(raw: unknown): { step?: Step; faults: string[] } {
   // Some clients fill every optional argument with "".
   let value = givenValue === "" && kind !== "fill" && kind !== "expect" ? undefined : toValue(givenValue);
   let target = String(givenTarget).trim() || undefined;
-  if (SHAPES[kind].target === "unused" && value === undefined) [target, value] = [undefined, target];
+  // A step with one argument may have it under the other name.
+  if ((SHAPES[kind].target === "unused" || kind === "press") && value === undefined)
+    [target, value] = [undefined, target];
+  if (kind === "click" && target === undefined && typeof value === "string") [target, value] = [value, undefined];
   const step = { do: kind, target, value };
   faults.push(...shapeFaults(step));
   return faults.length > 0 ? { faults } : { step, faults };

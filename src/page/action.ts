@@ -116,6 +116,7 @@ export class Action {
     const { page } = visit;
     const settled = await this.settle();
     const sightings = await look(visit);
+    visit.laterMs = sightings.find(({ laterMs }) => laterMs > 0)?.laterMs ?? 0;
     const evidence = await takeEvidence(page, this.start.at);
     const replaced = page.navigation.commits > this.start.commits;
     const moved = replaced || !isSameAddress(page.url, this.#from);

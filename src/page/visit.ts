@@ -38,6 +38,8 @@ export class Visit {
   waitingFor = "the page";
   /** Runs as an action is about to send its input, after any wait for the owner. */
   onInput: (() => void) | undefined;
+  /** The shortest timer that its action set, of those too long to be awaited. */
+  laterMs = 0;
   /** Set while a value with a secret is typed: the only document that may get it. */
   secretFor: PageDocument | undefined;
   /** When a wait for the owner ended. What the page did before then is no effect of this call. */

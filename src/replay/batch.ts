@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
 import { Failure, messageOf } from "../core/errors.js";
-import { digest, Journal } from "../flows/journal.js";
+import { Journal } from "../flows/journal.js";
 import { type Sheet, stepsFor } from "../flows/sheet.js";
 import { realPathOrSelf } from "../store/home.js";
 import { DaemonClient } from "../wire/client.js";
@@ -139,7 +139,7 @@ export async function runBatch(job: Job, file: string): Promise<CommandOutcome> 
     throw new Failure("bad_input", "--out is the file of rows itself. Nothing was done.");
   const write = resultsWriter(results, sheet, rows);
   // One task for all rows, so that one approval can cover them; the same for each command on this file.
-  const agent = `playbook-${name.slice(0, 40)}-${digest(journal.id).slice(0, 6)}`;
+  const agent = `playbook-${name.slice(0, 40)}-${journal.mark}`;
   const batch = new Batch(job, journal, new DaemonClient(home, { ...identity, agent, lasting: false }));
   try {
     // Before the journal is read, so that nothing else writes to it.

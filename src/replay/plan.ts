@@ -48,6 +48,11 @@ export async function checkRows(job: Job, sheet: Sheet): Promise<{ rows: Planned
     const outcome = fault ? unsent("failed", `bad_input: ${fault}`) : unsent("ready");
     return identity && run ? [{ row, identity, vars: run.vars, outcome }] : [];
   });
+  const repeats = rows.filter(({ identity }) => !identity.key.endsWith("-1")).map(({ row }) => row.line);
+  if (repeats.length > 0)
+    sheet.notes.push(
+      `line ${repeats.slice(0, 20).join(", ")}${repeats.length > 20 ? ", …" : ""} repeats an earlier row, and counts as a row of its own`,
+    );
   return { rows, limit };
 }
 

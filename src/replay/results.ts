@@ -18,6 +18,7 @@ export interface Outcome {
   output: string;
   /** It is from the journal, and not from this command. */
   earlier?: boolean;
+  hidden?: string[];
 }
 
 export interface PlannedRow {
@@ -27,10 +28,14 @@ export interface PlannedRow {
   outcome: Outcome;
 }
 
-export function shownValues(vars: Variables): Record<string, string> {
-  return Object.fromEntries(
-    [...vars].map(([name, value]) => [name, isSensitiveName(name) ? MASK : listOf(value).join(", ")]),
-  );
+/** Tells the variables whose values are not to be shown: by their names, or since a row typed one as a password. */
+function secrecyOf(rows: readonly PlannedRow[]): (name: string) => boolean {
+  const typed = new Set(rows.flatMap(({ outcome }) => outcome.hidden ?? []));
+  return (name) => typed.has(name) || isSensitiveName(name);
+}
+
+export function shownValues(vars: Variables, isSecret = isSensitiveName): Record<string, string> {
+  return Object.fromEntries([...vars].map(([name, value]) => [name, isSecret(name) ? MASK : listOf(value).join(", ")]));
 }
 
 export function rowLine({ row, outcome: { status, message, earlier } }: PlannedRow): string {
@@ -62,13 +67,24 @@ export function summaryLine(rows: readonly PlannedRow[]): string {
 }
 
 export function rowsJson(rows: readonly PlannedRow[]): object[] {
+  const isSecret = secrecyOf(rows);
   return rows.map(({ row, outcome: { status, sent, message, output, earlier = false } }, index) => {
-    return { row: index + 1, line: row.line, status, sent, earlier, message, output, vars: shownValues(row.values) };
+    return {
+      row: index + 1,
+      line: row.line,
+      status,
+      sent,
+      earlier,
+      message,
+      output,
+      vars: shownValues(row.values, isSecret),
+    };
   });
 }
 
 export function writeResults(path: string, { header, feeds, delimiter }: Sheet, rows: readonly PlannedRow[]): void {
-  const hidden = header.cells.map((heading, index) => isSensitiveName(heading) || isSensitiveName(feeds[index] ?? ""));
+  const isSecret = secrecyOf(rows);
+  const hidden = header.cells.map((heading, index) => isSensitiveName(heading) || isSecret(feeds[index] ?? ""));
   const lines = rows.map(({ row, outcome: { status, message, output } }) => [
     String(row.line),
     // A file left by a killed command cannot tell what became of these; the journal can.

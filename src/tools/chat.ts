@@ -56,7 +56,10 @@ export const chatTool: Tool = defineTool({
     providers: z.array(z.string()).optional().describe("chatgpt, gemini, grok, or the owner's own"),
     prompt: z.string().optional(),
     new_tab: z.boolean().optional().describe("false continues your last conversation"),
-    id: z.string().optional().describe("One or more ids; default your latest"),
+    id: z
+      .preprocess((given) => (Array.isArray(given) ? given.join() : given), z.string())
+      .optional()
+      .describe("One or more ids; default your latest"),
     wait: z.boolean().optional().describe("Poll until complete"),
   }),
   cli: { positionals: ["action", "id"] },

@@ -21,6 +21,7 @@ export interface Progress {
 export interface MemoryAccess extends Knowledge {
   playbooks: Playbooks;
   runs: SavedRuns;
+  /** Throws unless the task is that of the command which runs the journal's file. */
   journal(id: string): Journal;
   redact(text: string): string;
   /** Stores the task, with its tabs and checkpoints. It adds to what was saved under that name before. */

@@ -1,6 +1,7 @@
 // From what a model sent to a tool's input. Models quote booleans and numbers, and send lists as JSON text.
 import * as z from "zod";
 import { Failure } from "../core/errors.js";
+import { parseJson } from "../core/json.js";
 import { nearest } from "../core/nearest.js";
 import { clip, quote } from "../core/text.js";
 import type { Tool } from "./define.js";
@@ -11,7 +12,18 @@ export class Misuse extends Failure {
   }
 }
 
-const ALIASES = new Map(Object.entries({ ref: "target", startRef: "startTarget", endRef: "endTarget" }));
+const ALIASES = new Map(
+  Object.entries({
+    ref: "target",
+    startRef: "startTarget",
+    endRef: "endTarget",
+    provider: "providers",
+    ids: "id",
+    newTab: "new_tab",
+    variables: "vars",
+    saveAs: "save_as",
+  }),
+);
 /** Playwright MCP's arguments that change nothing here. */
 const IGNORED = new Set(["element", "startElement", "endElement", "scale"]);
 const MAX_REPAIRS = 4;
@@ -25,14 +37,6 @@ type Fields = Record<PropertyKey, unknown>;
 
 function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 const DROP = Symbol("drop");

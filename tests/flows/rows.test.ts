@@ -17,8 +17,8 @@ const owner = ownerOf(world);
 beforeAll(() => owner.start());
 
 /** A form, a playbook of that name that fills it, and a file of rows for it. */
-function batch(name, { button = "Save", ...options } = {}) {
-  const form = formOn(site, NAME_AND_EMAIL, options);
+function batch(name, { button = "Save", fields = NAME_AND_EMAIL, ...options } = {}) {
+  const form = formOn(site, fields, options);
   const fills = [fill("Name", "{{var:name}}"), fill("Email", "{{var:email}}")];
   mkdirSync(join(world.home, "playbooks"), { recursive: true });
   const steps = [goto(form.url), ...fills, click(button), { do: "read" }];
@@ -171,4 +171,21 @@ test("after the daemon is killed, the same holds", async () => {
   expect(await running).toMatchObject({ status: 1, states: ["in_doubt", "in_doubt", "not_run"] });
   expect((await run("--resume")).states).toEqual(["in_doubt", "in_doubt", "done"]);
   expect(names()).toEqual(["Ada", "Bo", "Cy"]);
+});
+
+test("a gateway's timeout leaves a row in doubt, a repeated row is pointed out, and a password is not shown", async () => {
+  const answer = (_, response) => response.writeHead(504).end("no answer");
+  const fields = NAME_AND_EMAIL.replace("type=email", "type=password");
+  const { write, run } = batch("gateway", { answer, fields });
+  write("Ada;open-sesame", "Ada;open-sesame");
+  const { states, json, stderr } = await run();
+  expect(states).toEqual(["in_doubt", "in_doubt"]);
+  expect(stderr).toContain("line 3 repeats an earlier row");
+  expect(JSON.stringify(json) + readFileSync(json.results, "utf8")).not.toContain("open-sesame");
+});
+
+test("an agent cannot write to a file's journal", async () => {
+  const id = "0".repeat(20);
+  const row = { vars: {}, columns: [], journal: `${id}-${id}`, key: `${id}-1`, attempt: "", cells: [] };
+  await agent.fails("policy", "run_row", { ...row, steps: [goto(site.page("Hello"))] });
 });

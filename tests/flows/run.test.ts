@@ -124,6 +124,61 @@ describe("a run", () => {
     await agent.call("run", { steps: [fill("Zip", "15002"), click("Save")] });
   });
 
+  test("leaves its last field before reading it back, and gives it the focus again", async () => {
+    const wiped = formOn(site, `<label>Zip <input name=zip onblur="value = ''"></label>`);
+    await agent.fails("not_applied", "run", { steps: [goto(wiped.url), fill("Zip", "1"), click("Save")] });
+    expect(wiped.sent()).toEqual([]);
+    const checked = formOn(
+      site,
+      `<label>Zip <input name=zip aria-describedby=why onblur="why.textContent = 'Too short'; ariaInvalid = true"></label><p id=why></p>`,
+    );
+    expect(await agent.call("run", { steps: [goto(checked.url), fill("Zip", "1")] })).toContain('invalid: "Too short"');
+    expect(await agent.value("document.activeElement.name")).toBe("zip");
+  });
+
+  test("waits for a form that its page sends after a timer", async () => {
+    const attributes = `onsubmit="said.append('Saving…'); setTimeout(() => this.submit(), 900); return false"`;
+    const form = formOn(site, NAME_AND_EMAIL, { attributes, after: SAID });
+    expect(await agent.call("run", { steps: [goto(form.url), fill("Name", "Ada"), click("Save")] })).toContain(
+      "Thanks, Ada",
+    );
+  });
+
+  test.each([
+    ["<p>That email is already taken.</p>", true],
+    ["<p>Already registered? A field with * is required</p><p>Stored</p>", false],
+  ])("takes a form that comes back with %s as refused: %s", async (said, isError) => {
+    const answer = (_, response) =>
+      response.writeHead(200, { "content-type": "text/html" }).end(`${said}<form>${NAME_AND_EMAIL}</form>`);
+    const steps = [goto(formOn(site, NAME_AND_EMAIL, { answer }).url), fill("Name", "Ada"), click("Save")];
+    expect(await agent.result("run", { steps })).toMatchObject({
+      isError,
+      text: expect.stringContaining('textbox "Email"'),
+    });
+  });
+
+  test("takes a plain error text beside a form that was sent as a refusal", async () => {
+    const attributes = BY_FETCH.replace("'Stored'", "'Error: no room'").replace("this.reset()", "0");
+    const form = formOn(site, NAME_AND_EMAIL, { attributes, after: "<div id=said></div>" });
+    await agent.fails("not_applied", "run", { steps: [goto(form.url), fill("Name", "Ada"), click("Save")] });
+  });
+
+  test("takes steps in the words of other tools", async () => {
+    const form = formOn(site, ELEVEN);
+    const steps = [
+      { action: "browser_navigate", url: form.url },
+      { type: "type", selector: "[name=name]", text: "Ada", description: "the name" },
+      { do: "select_option", target: "Country", name: "country", type: "combobox", values: ["Peru"] },
+      JSON.stringify({ do: "check", label: "Terms" }),
+      { do: "wait_for", time: "0" },
+      { do: "press_key", target: "Tab" },
+      { do: "click", text: "Save" },
+      { do: "assert", text: "Thanks" },
+    ];
+    await agent.call("run", { steps: JSON.stringify(steps), variables: {} });
+    expect(form.sent()).toMatchObject([{ name: "Ada", country: "Peru", terms: "on" }]);
+  });
+
   test("reports its own form's required fields and messages, and not the footer's", async () => {
     const form = formOn(site, NAME_AND_EMAIL, { after: "<form><input aria-label=Newsletter required></form>" });
     await agent.call("navigate", { url: form.url });

@@ -5,7 +5,8 @@ import { clip } from "../../core/text.js";
 import { type Entry, JOURNAL_ID, type Journal, ROW_KEY } from "../../flows/journal.js";
 import { MAX_STEPS, maySubmit } from "../../flows/steps.js";
 import { variablesIn } from "../../flows/variables.js";
-import { hasFailed, writes } from "../../page/evidence.js";
+import { writes } from "../../page/evidence.js";
+import type { Exchange } from "../../page/network.js";
 import type { Visit } from "../../page/visit.js";
 import { defineTool, type Tool } from "../define.js";
 import { inSpareTab } from "../spare-tab.js";
@@ -39,6 +40,12 @@ const input = z.object({
   cells: z.array(z.string().max(40)).max(20_000),
 });
 
+/** A gateway that gave up waiting cannot know what the site did. */
+function isRefusal(exchange: Exchange): boolean {
+  const { status = 0 } = exchange;
+  return writes(exchange) && status >= 400 && ![502, 504, 520, 524].includes(status);
+}
+
 class RowJournal implements RunObserver {
   readonly isUnwatched = true;
   readonly isWhole = true;
@@ -54,6 +61,7 @@ class RowJournal implements RunObserver {
     readonly journal: Journal,
     readonly row: z.output<typeof input>,
     readonly steps: readonly CheckedStep[],
+    readonly redact: (text: string) => string,
   ) {
     this.#first = steps.findIndex(({ written }) => variablesIn([written]).some((name) => row.columns.includes(name)));
     this.#lastSubmit = steps.findLastIndex(({ step }) => maySubmit(step));
@@ -80,10 +88,7 @@ class RowJournal implements RunObserver {
         !pages.some((one) => one.status !== undefined)
       : index < this.#lastSubmit && !(hasMoved && this.#hasFilled(index));
     this.#sent ||= hasSent(caused) || !isHarmless;
-    if (hasSent(caused))
-      this.#wasRefused =
-        failure?.code === "not_applied" ||
-        caused.exchanges.some((one) => writes(one) && hasFailed(one) && one.status !== undefined);
+    if (hasSent(caused)) this.#wasRefused = failure?.code === "not_applied" || caused.exchanges.some(isRefusal);
     if (this.#sent) return;
     this.#isMarked = false;
     this.#write({ status: "failed", sent: false, message: "it was cut short before anything was sent", output: "" });
@@ -124,11 +129,12 @@ class RowJournal implements RunObserver {
     this.#isMarked = true;
   }
 
-  #write(entry: Omit<Entry, "attempt" | "cells">): void {
-    const { key, attempt, cells } = this.row;
+  #write(entry: Omit<Entry, "attempt" | "cells" | "hidden">): void {
+    const { key, attempt, cells, columns, vars } = this.row;
+    const hidden = columns.filter((name) => this.redact(String(vars[name])) !== String(vars[name]));
     const other = this.journal.read(key);
     if (other?.sent && other.attempt !== attempt) this.checkOwn();
-    this.journal.write(key, { ...entry, attempt, cells });
+    this.journal.write(key, { ...entry, attempt, cells, hidden });
   }
 }
 
@@ -151,7 +157,7 @@ export const rowTool: Tool = defineTool({
     const { memory } = context;
     const checked = checkSteps(row.steps, toVariables(row.vars), context);
     const steps = checked.map(({ step }) => step);
-    const journal = new RowJournal(memory.journal(row.journal), row, checked);
+    const journal = new RowJournal(memory.journal(row.journal), row, checked, memory.redact);
     journal.checkOwn();
     return inSpareTab(context, String(steps.find((step) => step.do === "goto")?.value ?? ""), async (tab) => {
       const sequence = new Sequence(steps, context, tab, journal);

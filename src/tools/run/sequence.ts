@@ -3,29 +3,33 @@ import { ignore } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import { clip, count, quote } from "../../core/text.js";
 import { describeStep, maySubmit, type Step } from "../../flows/steps.js";
-import { catchUp } from "../../page/action.js";
 import { ifGone } from "../../page/document.js";
 import { type FieldState, reviewLines } from "../../page/form-review.js";
 import { firstLines } from "../../page/lines.js";
 import { parseRef } from "../../page/locate.js";
 import type { Visit } from "../../page/visit.js";
 import type { StepResult, Tool, ToolContext, ToolReport } from "../define.js";
+import { awaitAnswer, awaitLateSend, exchangesSince, leaveField } from "./aftermath.js";
 import { FormWatch, hasRemark, type Reading } from "./form-watch.js";
 import { callOf } from "./step-calls.js";
 import { notDoneLine, Transcript } from "./transcript.js";
 import {
   blockedPage,
   type Caused,
+  cameBack,
   describeRequest,
   effectOf,
   failedRequest,
   openQuestion,
+  refusedOnReturn,
   refusedSubmit,
   resetFields,
   unanswered,
 } from "./verdict.js";
 
-const ANSWER_MS = 30_000;
+/** The longest timer that a last click is given to send its form. A replay has nobody to read a note. */
+const LATE_SEND_MS = { run: 3000, whole: 10_000 };
+const RETURNED_LINES = 200;
 const SHOWN_LINES = 30;
 const MAX_REMARKS = 20;
 const TOGGLE_CLICK = /^clicked (checkbox|radio|switch|option)\b/;
@@ -45,6 +49,14 @@ function acts(step: Step): boolean {
   return !["wait", "expect", "read", "review", "scroll"].includes(step.do);
 }
 
+/** The step is done, whatever becomes of the page while it is looked at. */
+async function afterwards<T>(visit: Visit, look: () => Promise<T>): Promise<T | undefined> {
+  if (visit.deadline.aborted) return undefined;
+  return look().catch((error: unknown) =>
+    visit.deadline.aborted || error instanceof Failure ? undefined : ifGone(error),
+  );
+}
+
 export class Sequence {
   readonly transcript = new Transcript();
   readonly #form = new FormWatch();
@@ -56,6 +68,7 @@ export class Sequence {
   /** The last step that may have sent the form. Its answer may come during a later one. */
   #submit: Caused | undefined;
   #hasPage = false;
+  #hasListed = false;
 
   constructor(
     readonly steps: readonly Step[],
@@ -81,8 +94,10 @@ export class Sequence {
     const { transcript } = this;
     const lines = [...transcript.lines, ...this.#formLines()];
     if (!transcript.isOnNewPage) return { lines: [...lines, ...transcript.changes] };
-    if (this.steps.at(-1)?.do === "read") return { lines };
-    return { lines, body: (effectOf(last?.report ?? { lines: [] }) && last?.report.body) || (await this.#snapshot()) };
+    if (this.steps.at(-1)?.do === "read" || this.observer.isUnwatched) return { lines };
+    // A later look at the page has spoilt the step's own listing.
+    const own = !this.#hasListed && effectOf(last?.report ?? { lines: [] }) && last?.report.body;
+    return { lines, body: own || (await this.#snapshot()) };
   }
 
   async #take(index: number, step: Step, caused: Caused): Promise<StepResult> {
@@ -102,13 +117,16 @@ export class Sequence {
     if (reading) this.#note(reading, isButton, effectOf(caused) === "navigated");
     else if (effectOf(caused) === "navigated") this.#remarks = [];
     const form = before && reading && { before: before.fields, after: reading.fields };
+    const returned = isButton && isFinal && form && cameBack(caused, form) ? await this.#pageLines(RETURNED_LINES) : [];
     const [open] = isLast && this.#submit ? unanswered(this.#submit) : [];
     const mayAsk = this.steps[index + 1]?.do === "dialog" || (isLast && !this.observer.isWhole);
     const failure =
       (mayAsk ? undefined : openQuestion(caused)) ??
       (this.#submit && failedRequest(this.#submit, isFinal)) ??
       (acts(step) ? blockedPage(caused, isLast) : undefined) ??
-      (isButton ? refusedSubmit(caused, form, isFinal) : resetFields(reading?.reset ?? [])) ??
+      (isButton
+        ? (refusedSubmit(caused, form, isFinal) ?? refusedOnReturn(returned, before?.fields))
+        : resetFields(reading?.reset ?? [])) ??
       (open &&
         new Failure(
           "timeout",
@@ -139,35 +157,36 @@ export class Sequence {
         await this.observer.beforeStep?.(index, visit);
         const start = performance.now();
         caused.pageUrl = page.url;
-        const report = await tool.run(input, context).finally(() => {
+        const noteExchanges = (): void => {
           caused.ended = !visit.deadline.aborted;
-          caused.exchanges = page.network.exchanges.filter(
-            ({ startedAt, background, type }) => startedAt >= start && !background && /Document|Fetch|XHR/.test(type),
-          );
-        });
+          caused.exchanges = exchangesSince(visit, start);
+        };
+        const report = await tool.run(input, context).finally(noteExchanges);
+        late.push(...((await afterwards(visit, () => this.#stay(index, report, visit, start))) ?? []));
+        noteExchanges();
         if (acts(step)) this.#submit = maySubmit(step) || !this.steps.slice(index + 1).some(acts) ? caused : undefined;
         if (step.do === "goto") [this.#submit, this.#reading] = [undefined, undefined];
-        // The step is done, whatever becomes of the page while it is looked at.
-        if (!visit.deadline.aborted)
-          await this.#lookAfter(index, step, visit, late).catch((error: unknown) => {
-            if (!visit.deadline.aborted && !(error instanceof Failure)) ifGone(error);
-          });
+        await afterwards(visit, () => this.#lookAfter(index, step, visit, late));
         return report;
       },
     };
+  }
+
+  async #stay(index: number, { lines }: ToolReport, visit: Visit, start: number): Promise<string[]> {
+    const [step, next] = this.steps.slice(index);
+    // What typing brought up, such as a list of results, may close when the field is left.
+    const isQuietText = lines[0]?.startsWith("filled ") && !lines.some((line) => line.startsWith("+"));
+    if (isQuietText && (!next || next.do === "click" || next.do === "review"))
+      return leaveField(visit, next?.do !== "click");
+    const endsForm = this.#reading && step && maySubmit(step) && (!next || next.do === "goto" || next.do === "read");
+    return endsForm ? awaitLateSend(visit, start, LATE_SEND_MS[this.observer.isWhole ? "whole" : "run"]) : [];
   }
 
   async #lookAfter(index: number, step: Step, visit: Visit, late: string[]): Promise<void> {
     const next = this.steps[index + 1];
     const submit = this.#submit;
     this.#isUnread ||= step.do === "fill";
-    if (submit && (!next || next.do === "goto") && unanswered(submit).length > 0) {
-      visit.waitingFor = "the site to answer the form";
-      await visit.page.changed.until(() => unanswered(submit).length === 0, ANSWER_MS, visit.deadline);
-      const told = visit.since.length;
-      await catchUp(visit, {});
-      late.push(...visit.since.splice(told));
-    }
+    if (submit && (!next || next.do === "goto")) late.push(...(await awaitAnswer(visit, submit)));
     const mayLeave = !next || maySubmit(next) || next.do === "goto";
     if (!(this.#isUnread && mayLeave) && !(maySubmit(step) && this.#reading)) return;
     this.#reading = await this.#form.read(visit);
@@ -205,8 +224,12 @@ export class Sequence {
     ];
   }
 
+  async #pageLines(most: number): Promise<string[]> {
+    this.#hasListed = true;
+    return firstLines(await this.#snapshot(), most).catch(() => []);
+  }
+
   async #snapshot(): Promise<AsyncIterable<string> | Iterable<string>> {
-    if (this.observer.isUnwatched) return [];
     const result = await this.context.step("browser_snapshot", { tab: this.tab }).catch(ignore);
     return result?.report.body ?? [];
   }
@@ -215,7 +238,7 @@ export class Sequence {
     const { transcript, steps } = this;
     const changes = wasDone && !transcript.isOnNewPage ? transcript.changes : [];
     const wantsPage = this.#hasPage && changes.length === 0 && !["unresponsive", "crash", "paused"].includes(code);
-    const shown = wantsPage ? await firstLines(await this.#snapshot(), SHOWN_LINES).catch(() => []) : changes;
+    const shown = wantsPage && !this.observer.isUnwatched ? await this.#pageLines(SHOWN_LINES) : changes;
     return new Failure(
       code,
       `the run stopped at step ${index + 1} of ${steps.length}, ${describeStep(step)}: ${message}`,

@@ -10,6 +10,10 @@ import { hasRemark } from "./form-watch.js";
 const COMPLAINT =
   /(?<!\b(?:no|0|without) )\b(?:errors?|invalid|incorrect|failed|is required|not valid|must (?:be|have|contain|accept|agree|match)|already (?:taken|in use|exists|registered)|too (?:short|long)|please (?:enter|select|choose|fill|correct|fix|provide|accept|agree))\b/i;
 
+/** Once the form is out, new text may be the content that it made, so only the plainest refusal counts. */
+const REFUSAL =
+  /^[+~ ]*- (?:alert|status|text|paragraph|generic)\b[^:]*: \W*(?:(?:error|sorry|invalid|could not|couldn't|unable to|failed to)\b|[^*?]{0,80}\b(?:(?:is|was|has) already (?:been )?(?:taken|in use|used|registered)|already exists|is (?:required|invalid|not valid))\W*$)/i;
+
 /** What a step was seen to cause. */
 export interface Caused {
   lines: readonly string[];
@@ -81,15 +85,39 @@ export function hasSent(caused: Caused): boolean {
   return caused.exchanges.some((one) => writes(one) && !wasHeldBack(one));
 }
 
+function echoes(line: string, typed: readonly FieldState[]): boolean {
+  const couldPass = (value: string): boolean => COMPLAINT.test(value) || REFUSAL.test(`- text: ${value}`);
+  return typed.some(({ value }) => couldPass(value) && line.includes(value.slice(0, 40)));
+}
+
+interface FormChange {
+  before: readonly FieldState[];
+  after: readonly FieldState[];
+}
+
+/** The site answered the form, without a redirect, with a page that has the same fields. */
+export function cameBack(caused: Caused, { before, after }: FormChange): boolean {
+  const set = before.filter(({ asked }) => asked !== undefined);
+  const page = caused.exchanges.findLast(({ type }) => type === "Document");
+  const isAnswer = effectOf(caused) === "navigated" && page !== undefined && writes(page);
+  return isAnswer && set.length > 0 && set.every(({ label }) => after.some((field) => field.label === label));
+}
+
+/** `lines` are those of a page on which the form came back. */
+export function refusedOnReturn(lines: readonly string[], typed: readonly FieldState[] = []): Failure | undefined {
+  const said = lines.find((line) => REFUSAL.test(line) && !echoes(line, typed))?.replace(/^[^:]*: /, "");
+  if (said === undefined) return undefined;
+  return new Failure(
+    "not_applied",
+    `the form was sent, and came back with ${quote(clip(said, 200))}. Mend that, and submit again.`,
+  );
+}
+
 /**
  * A submit that the browser or the page turned down. `before` and `after` are the form on either side of the step.
  * The failure is `not_applied`, whether or not the form was sent first.
  */
-export function refusedSubmit(
-  caused: Caused,
-  form: { before: readonly FieldState[]; after: readonly FieldState[] } | undefined,
-  isFinal: boolean,
-): Failure | undefined {
+export function refusedSubmit(caused: Caused, form: FormChange | undefined, isFinal: boolean): Failure | undefined {
   const effect = effectOf(caused);
   const wentOut = hasSent(caused) || effect === "navigated";
   const refused = (what: string): Failure =>
@@ -107,10 +135,9 @@ export function refusedSubmit(
   // Once the form is out, any other new text may be the content that it made.
   const said = wentOut ? /^[+~] +- alert\b/ : /^[+~] +- (?:alert|status|text|paragraph|generic|listitem)\b/;
   const isKept = form.after.some(({ asked, differs }) => asked !== undefined && !differs);
-  const echoes = (line: string): boolean =>
-    form.before.some(({ value }) => COMPLAINT.test(value) && line.includes(value.slice(0, 40)));
+  const isComplaint = (line: string): boolean => (said.test(line) && COMPLAINT.test(line)) || REFUSAL.test(line);
   const hasComplained =
-    isFinal && isKept && caused.lines.some((line) => said.test(line) && COMPLAINT.test(line) && !echoes(line));
+    isFinal && isKept && caused.lines.some((line) => isComplaint(line) && !echoes(line, form.before));
   if (hasComplained || form.after.some(isNews))
     return refused(wentOut ? "the form was sent, and the site turned it down" : "the page did not accept the form");
   const complains = effect === "none" || caused.lines.some((line) => /^[+~] +- alert/.test(line));
