@@ -31,6 +31,8 @@ beforeAll(async () => {
       write: false,
       minify: true,
       jsx: "automatic",
+      // The project's own settings would compile the page for Preact.
+      tsconfigRaw: {},
     });
     site.route(`/${name}.js`, (_, response) =>
       response.writeHead(200, { "content-type": "text/javascript" }).end(outputFiles[0].text),
