@@ -78,3 +78,22 @@ test("typing under way stops for a person, and then goes on in its own field", a
   const [, resumedAt] = /result: (\d+)/.exec(await call("evaluate", { function: "() => resumedAt" }));
   expect(Number(resumedAt) - touchedAt).toBeGreaterThan(1900);
 });
+
+test("a click that the owner approves after a look around in the page waits for them, and is then made", async () => {
+  owner.setPolicy("dev_hosts: [dev.localhost]\nconfirm: [submit]\n");
+  const tab = await open(
+    `<form method="post" action="${site.page("Sent", "/sent")}"><button ${at(0)}>Send</button></form>`,
+  );
+  let asked = await agent.call("click", { target: "Send" });
+  while (!asked.includes("permission")) asked = await agent.call("wait_for", { id: requestOf(asked) });
+  const id = requestOf(asked);
+  const [down, up] = click(400, 300);
+  await give(tab, down);
+  await owner.approve(id);
+  const held = await agent.call("wait_for", { id });
+  expect(held).toContain("touched");
+  expect(site.received("/sent")).toEqual([]);
+  await give(tab, up);
+  expect(await call("wait_for", { id: requestOf(held) })).toContain('clicked button "Send"');
+  expect(site.received("/sent")).toHaveLength(1);
+});

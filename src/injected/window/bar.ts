@@ -82,8 +82,8 @@ function stylesOf(bar: BarState): string {
         )
       : "",
   ];
-  // In a layer, an important declaration outranks the page's own.
-  return `@media screen{@layer{${rules.join("")}}}`;
+  // No `@layer`: with one, each move of the pointer would restyle the whole document.
+  return `@media screen{${rules.join("")}}`;
 }
 
 export function redraw(): void {
