@@ -56,6 +56,11 @@ function headerFaults({ vars }: Playbook, given: Variables, { cells }: Line, fee
   });
 }
 
+function isTotals({ cells }: Line): boolean {
+  const [first = "", ...rest] = cells.filter(Boolean);
+  return /^((grand |sub)?totals?|sum|summe|gesamt):?$/i.test(first) && rest.every((cell) => !/\p{L}/u.test(cell));
+}
+
 function faultOf({ cells }: Line, values: ReadonlyMap<string, string>, width: number): string | undefined {
   if (cells.slice(width).some(Boolean))
     return `it has ${cells.length} cells, and the header ${width}; put quotes around a cell that holds the delimiter`;
@@ -102,9 +107,11 @@ export function readSheet(text: string, playbook: Playbook, given: Variables): S
   const data = lines.filter((line) => !isRemark(line) && line.cells.join() !== header.cells.join());
   const all = data.map((line): Row => {
     const values = new Map(feeds.flatMap((name, index) => (name ? [[name, line.cells[index] ?? ""] as const] : [])));
-    return { ...line, values, fault: faultOf(line, values, header.cells.length) };
+    const isFooter = line === data.at(-1) && isTotals(line);
+    const fault = isFooter ? "it looks like a row of totals; remove it, or move it up if it is data" : undefined;
+    return { ...line, values, fault: fault ?? faultOf(line, values, header.cells.length) };
   });
-  const rows = all.filter(({ values }) => [...values.values()].some(Boolean));
+  const rows = all.filter(({ values }) => [...values.values()].some((value) => !/^[-–—]*$/.test(value)));
   const unused = header.cells.filter((cell, index) => cell && !feeds[index]).map((cell) => quote(clip(cell, 40)));
   const passed = new Set([...given.keys()].map(foldName));
   const defaulted = names.filter((name) => !feeds.includes(name) && !passed.has(foldName(name)));

@@ -137,7 +137,7 @@ describe("a run", () => {
   });
 
   test("waits for a form that its page sends after a timer", async () => {
-    const attributes = `onsubmit="said.append('Saving…'); setTimeout(() => this.submit(), 900); return false"`;
+    const attributes = `onsubmit="said.append('Saving…'); setTimeout(() => this.submit(), 2500); return false"`;
     const form = formOn(site, NAME_AND_EMAIL, { attributes, after: SAID });
     expect(await agent.call("run", { steps: [goto(form.url), fill("Name", "Ada"), click("Save")] })).toContain(
       "Thanks, Ada",

@@ -28,6 +28,7 @@ describe("a CSV file", () => {
     ["UTF-16 the other way round", Buffer.from(`\ufeff${plain}`, "utf16le").swap16()],
     ["Windows-1252", [...plain].map((letter) => windows[letter] ?? letter.charCodeAt(0))],
     ["a title and empty rows", `Sign-ups; March,\n,\n\n${plain.replace("\nAda", "\n,\n\nAda")},\n`],
+    ["a rule under the header", plain.replace("\n", "\n---,---\n")],
     ["headers in another case, or as labels", plain.replace("name,email", " Full Name , E-MAIL")],
     [
       "other columns, and its header repeated",
@@ -47,6 +48,7 @@ describe("a CSV file", () => {
   test.each([
     ["Smith, J,j@example.org", "3 cells"],
     ["Exported in March", "1 cell"],
+    ["Total,12", "totals"],
     ["\x1b[32mJo,j@example.org", "control character"],
     ["#N/A,j@example.org", "spreadsheet's error"],
     ["4.11E+15,j@example.org", "shortened"],
