@@ -1,6 +1,7 @@
 import { findChromium } from "./chromium.js";
 import { type Crowd, runCrowd } from "./crowd.js";
 import { Instance, stopInstances } from "./instance.js";
+import { type InputLag, runInputLag, runWatched, type Watched } from "./live.js";
 import { describeMachine, type Machine } from "./machine.js";
 import type { Options } from "./options.js";
 import type { Memory } from "./processes.js";
@@ -20,6 +21,8 @@ export interface Results {
   tools: ToolResult[];
   lines: Line[];
   crowd?: Crowd;
+  input?: InputLag;
+  watched?: Watched;
 }
 
 async function toolListBytes(tool: Tool, chromium: string): Promise<number> {
@@ -39,7 +42,7 @@ async function describeTool({ tool, server, chromium }: Instance): Promise<ToolR
   };
 }
 
-export async function runBenchmark({ tools, rows, runs, crowd }: Options): Promise<Results> {
+export async function runBenchmark({ tools, rows, runs, crowd, input, watched }: Options): Promise<Results> {
   const chromium = findChromium();
   const machine = await describeMachine(chromium);
   const site = new Site();
@@ -55,11 +58,16 @@ export async function runBenchmark({ tools, rows, runs, crowd }: Options): Promi
       console.error(`timing ${row.id}`);
       lines.push(...(await runRow(row, runs ?? row.runs, instances, site)));
     }
-    const results = { machine, tools: await Promise.all(instances.map(describeTool)), lines };
-    if (!crowd) return results;
-    console.error("timing crowd");
+    const results: Results = { machine, tools: await Promise.all(instances.map(describeTool)), lines };
     await Promise.all(instances.map((instance) => instance.stop()));
-    return { ...results, crowd: await runCrowd(chromium, site) };
+    const timed = <T>(id: string, run: () => Promise<T>): Promise<T> => {
+      console.error(`timing ${id}`);
+      return run();
+    };
+    if (crowd) results.crowd = await timed("crowd", () => runCrowd(chromium, site));
+    if (input) results.input = await timed("input", () => runInputLag(chromium, site, runs));
+    if (watched) results.watched = await timed("watched", () => runWatched(chromium, site, runs));
+    return results;
   } finally {
     await stopInstances();
     site.close();

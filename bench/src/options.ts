@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { ROWS } from "./rows/index.js";
 import type { Row } from "./rows/row.js";
-import { TOOLS } from "./tools/index.js";
+import { SUBJECT, TOOLS } from "./tools/index.js";
 import { checkoutAt } from "./tools/tabwarden.js";
 import type { Tool } from "./tools/tool.js";
 
@@ -10,12 +10,14 @@ export interface Options {
   rows: readonly Row[];
   tools: readonly Tool[];
   crowd: boolean;
+  input: boolean;
+  watched: boolean;
   runs?: number;
   json?: boolean;
   write?: boolean;
 }
 
-const CROWD = { id: "crowd" };
+const [CROWD, INPUT, WATCHED] = [{ id: "crowd" }, { id: "input" }, { id: "watched" }];
 
 function count(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number, 1 or more.");
@@ -35,7 +37,7 @@ export function parseOptions(): Options {
   const command = new Command("npm run bench --")
     .description("Time tabwarden beside its peers, on one Chromium.")
     .option("--runs <n>", "timed trials of each row (default: the row's own number)", count)
-    .addOption(someOf("--only <rows>", [...ROWS, CROWD]))
+    .addOption(someOf("--only <rows>", [...ROWS, CROWD, INPUT, WATCHED]))
     .addOption(someOf("--tools <tools>", TOOLS))
     .option("--against <dir>", "also time another built checkout of tabwarden")
     .option("--json", "print the results, with every time taken, as JSON")
@@ -47,14 +49,19 @@ export function parseOptions(): Options {
   const {
     only,
     against,
-    tools = TOOLS,
+    tools: named,
     ...rest
   } = command.opts<Partial<Options> & { only?: object[]; against?: string }>();
   const isWanted = (part: object): boolean => only?.includes(part) ?? true;
+  const rows = ROWS.filter(isWanted);
+  // The other rows have no peers.
+  const tools = named ?? (rows.length > 0 ? TOOLS : [SUBJECT]);
   return {
     ...rest,
-    rows: ROWS.filter(isWanted),
+    rows,
     crowd: isWanted(CROWD),
+    input: isWanted(INPUT),
+    watched: isWanted(WATCHED),
     tools: against ? [...tools, checkoutAt(resolve(against))] : tools,
   };
 }

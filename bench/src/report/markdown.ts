@@ -7,6 +7,8 @@ import { milliseconds, size, table, verdict } from "./format.js";
 const MAX_DAEMON_BYTES = 100e6;
 const MAX_TOOL_LIST_BYTES = 20e3;
 const MAX_TABS_CREATED = 10;
+const MAX_INPUT_LAG_MS = 100;
+const MAX_SLOWDOWN = 0.15;
 
 const labelOf = ({ label }: ToolResult): string => label;
 
@@ -81,6 +83,27 @@ function sharing({ crowd }: Results): string | undefined {
   );
 }
 
+function liveView({ input, watched }: Results): string | undefined {
+  const lag = (label: string, ms: number): string[] => [
+    `Input to changed frame, ${label}`,
+    `< ${MAX_INPUT_LAG_MS} ms`,
+    `${milliseconds(ms)} ms ${verdict(ms < MAX_INPUT_LAG_MS)}`,
+  ];
+  const slower = (label: string, share: number): string[] => [
+    `Four agents' slowdown, ${label}`,
+    `< ${MAX_SLOWDOWN * 100}%`,
+    `${(share * 100).toFixed(1)}% ${verdict(share < MAX_SLOWDOWN)}`,
+  ];
+  const rows: string[][] = [];
+  if (input) rows.push(lag("median", input.median), lag("95th percentile", input.p95));
+  if (watched)
+    rows.push(
+      slower("their four tabs watched in the overview", watched.slowdown.overview),
+      slower("one of the four at full size", watched.slowdown.opened),
+    );
+  return rows.length > 0 ? table(["Live view", "Target", SUBJECT.label], rows) : undefined;
+}
+
 function conditions({ machine, tools }: Results): string {
   const { date, cpu, cores, memoryGiB, system, load, node, browser } = machine;
   // Two settings of one tool differ only after the comma.
@@ -93,5 +116,6 @@ function conditions({ machine, tools }: Results): string {
 }
 
 export function toMarkdown(results: Results): string {
-  return [times, ratios, replies, footprint, sharing, conditions].flatMap((part) => part(results) ?? []).join("\n\n");
+  const compared = results.lines.length > 0 ? [times, ratios, replies] : [];
+  return [...compared, footprint, sharing, liveView, conditions].flatMap((part) => part(results) ?? []).join("\n\n");
 }

@@ -47,6 +47,16 @@ element("save").onclick = async () => show(await (await fetch("save", { method: 
   return page("Order", shop(form) + answering(`() => ({ clicks, note: element("note").value })`));
 }
 
+/** Each click changes its colour, and nothing else moves. */
+export function switchPage(): string {
+  const script = `<script>
+let clicks = 0;
+document.body.style.userSelect = "none";
+onclick = () => { document.body.style.background = ++clicks % 2 ? "lightblue" : "wheat"; };
+</script>`;
+  return page("Switch", shop("") + script + answering("() => clicks"));
+}
+
 /** Empty until the server asks. Then it builds its table, and answers once that has been laid out and painted. */
 export function ledgerPage(code: string): string {
   const build = `async () => {

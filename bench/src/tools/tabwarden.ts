@@ -18,6 +18,11 @@ async function cli({ args: [bin = ""], cwd, env }: ServerCommand, ...args: strin
   return (await execute(process.execPath, [bin, ...args], { cwd, env })).stdout;
 }
 
+/** The first of these must be `start`, which gives a new home its key. */
+export function asOwner(server: ServerCommand, ...args: string[]): Promise<string> {
+  return cli({ ...server, env: { ...server.env, TABWARDEN_OWNER_KEY: "the benchmark's key" } }, ...args);
+}
+
 export async function statusOf(server: ServerCommand): Promise<Status> {
   return JSON.parse(await cli(server, "status", "--json")) as Status;
 }
