@@ -2,7 +2,7 @@ import { afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
 import { openViewer } from "../support/dashboard.ts";
 import { at, click, colourOf, pixelsOf, press, typed, until, watch } from "../support/live.ts";
 import { ownerOf } from "../support/owner.ts";
-import { heldPage } from "../support/scenes.ts";
+import { heldPage, ownWorld } from "../support/scenes.ts";
 import { tabOf, useWorld } from "../support/world.ts";
 
 const { agent, site, world } = useWorld();
@@ -199,10 +199,32 @@ test("a password typed without a takeover is kept from the agent, after the page
   expect(await agent.open("<p>I gotcold</p>")).toContain("I gotcold");
 });
 
-test("input to a page that hangs comes back with an error", async () => {
+test("input to a page that hangs comes back with an error, and the watch follows the page that replaces it", async () => {
   const stuck = await world.connect(["--agent", "stuck"]);
   const url = site.crossPage(`<button ${at(0)} onclick="for (;;);"></button>`);
   const tab = tabOf(await stuck.call("navigate", { url }));
+  await watch(viewer, "small", tab);
   await expect(give(tab, click(100, 20), typed("hello"))).rejects.toThrow(/does not answer/);
+  expect(tabOf(await stuck.open(painted("blue")))).toBe(tab);
+  await shows("b");
   await viewer.ask("tab.close", { tab });
 });
+
+test.runIf(process.platform === "linux")(
+  "in a window, a tab in the background is shown from its opening on, and takes input",
+  async () => {
+    const windowed = await ownWorld({ config: "browser: {headless: xvfb}\n" });
+    const itsOwner = ownerOf(windowed);
+    await itsOwner.start();
+    const [watcher, worker] = await Promise.all([openViewer(itsOwner), windowed.connect()]);
+    await watch(watcher, "full", "t2");
+    await worker.open(painted("lime"));
+    const button = `<button ${at(100)} onclick="document.body.style.background = 'blue'"></button>`;
+    expect(tabOf(await worker.call("tabs", { action: "new", url: site.page(painted("red", button)) }))).toBe("t2");
+    await shows("r", watcher);
+    await watcher.ask("tab.input", { tab: "t2", events: click(100, 120) });
+    await shows("b", watcher);
+    await watch(watcher, "small", "t1");
+    await shows("g", watcher);
+  },
+);

@@ -64,6 +64,7 @@ export function liveHandlers(parts: Parts): Pick<Handlers, LiveAction> {
       const tab = tabNamed(id);
       const page = tab.livePage();
       if (seat.hands?.page !== page) letGo(seat);
+      seat.watching.hurry();
       seat.hands ??= new Hands(tab, page);
       return seat.hands.give(events);
     },

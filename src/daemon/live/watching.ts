@@ -1,14 +1,20 @@
 // What one of the dashboard's pages watches. Each tab's next frame is fetched only when its last one has been shown.
-import { Deadline, ignore } from "../../core/deadline.js";
+import { Deadline, ignore, Signal } from "../../core/deadline.js";
 import type { Viewer } from "../../dashboard/viewer.js";
 import { type Shot, type Size, SMALL_REST_MS } from "../../page/screencast.js";
 import type { TabRegister } from "../tabs/register.js";
 
 const LOOK_FOR_PAGE_MS = 100;
-const MIN_GAP_MS: Record<Size, number> = { small: SMALL_REST_MS, full: 25 };
+/** The small pictures share one budget. Each costs about 15 ms of processor time. */
+const SMALL_GAP_MS = { perTab: 200, least: SMALL_REST_MS, most: 2000 };
+/** A full picture yields to agents at work, unless the viewer is using the tab. */
+const FULL_GAP_MS = { least: 25, yielding: 250 };
+const IN_USE_MS = 3000;
 
 export class Watching {
   readonly #shown = new Map<string, () => void>();
+  readonly #used = new Signal();
+  #usedAt = Number.NEGATIVE_INFINITY;
   #current = new Deadline();
 
   constructor(
@@ -30,12 +36,29 @@ export class Watching {
     this.#shown.get(tab)?.();
   }
 
+  /** The viewer has given input, and waits to see what it did. */
+  hurry(): void {
+    this.#usedAt = performance.now();
+    this.#used.notify();
+  }
+
+  async #pause(size: Size, until: Deadline): Promise<void> {
+    if (size === "small") {
+      const { perTab, least, most } = SMALL_GAP_MS;
+      return until.sleep(Math.min(most, Math.max(least, perTab * this.#shown.size)));
+    }
+    await until.sleep(FULL_GAP_MS.least);
+    const isInUse = (): boolean => performance.now() - this.#usedAt < IN_USE_MS;
+    if (this.tabs.all().some(({ call }) => call && !call.task.holds.any))
+      await this.#used.until(isInUse, FULL_GAP_MS.yielding - FULL_GAP_MS.least, until);
+  }
+
   async #stream(tab: string, size: Size, until: Deadline): Promise<never> {
     for (let shot: Shot | undefined; ; ) {
       shot = await this.#next(tab, size, shot, until);
       const shown = new Promise<void>((resolve) => this.#shown.set(tab, resolve));
       this.viewer.send("frame", { tab, ...shot });
-      await Promise.all([until.race(shown), until.sleep(MIN_GAP_MS[size])]);
+      await Promise.all([until.race(shown), this.#pause(size, until)]);
     }
   }
 
