@@ -35,7 +35,7 @@ function duration(text: string): number {
   throw new InvalidArgumentError("Give a length such as 10s or 5m.");
 }
 
-/** The clock starts with the first frame, and each frame stays until the next one came. */
+/** The clock starts with the first frame. */
 async function film({
   file,
   encoding,
@@ -64,20 +64,20 @@ async function film({
     throw new Failure(withheld ? "policy" : "not_found", `${why}. Nothing was recorded.`);
   }
   const start = performance.now();
-  const elapsed = (): number => Math.min(performance.now() - start, durationMs ?? Number.POSITIVE_INFINITY);
+  const limitMs = durationMs ?? Number.POSITIVE_INFINITY;
   const video = new Video(file, encoding, first);
   onStart();
   try {
     let shown = Buffer.from(first.data, "base64");
-    do {
+    for (let ms = 0; (await video.add(shown, ms)) && !isStopped && ms < limitMs; ) {
       const [frame] = await Promise.all([next(), sleep(1000 / FRAMES_A_SECOND)]);
-      if (!(await video.hold(shown, elapsed()))) break;
       if (frame) shown = Buffer.from(frame.data, "base64");
-    } while (!isStopped && (video.frames * 1000) / FRAMES_A_SECOND + 500 / FRAMES_A_SECOND < (durationMs ?? Infinity));
+      ms = Math.min(performance.now() - start, limitMs);
+    }
   } finally {
     await video.finish();
   }
-  return { seconds: Number((video.frames / FRAMES_A_SECOND).toFixed(1)), withheld };
+  return { seconds: video.seconds, withheld };
 }
 
 function claim(file: string): void {

@@ -38,7 +38,7 @@ test.each(["small", "full"])("%s frames show a still page at once, and follow it
   await shows("r");
   const frame = viewer.last("frame");
   expect([frame.width, frame.height]).toEqual(await agent.value("[innerWidth, innerHeight]"));
-  expect(pixelsOf(frame).width).toBe(size === "small" ? 480 : frame.width);
+  await until(() => pixelsOf(viewer.last("frame")).width).toBe(size === "small" ? 480 : frame.width);
   await agent.call("navigate", { url: site.crossPage(painted("blue")) });
   await shows("b");
 });
@@ -106,12 +106,12 @@ test("a phone's viewport is shown in its own pixels, and a click lands where it 
 
 test("keys, a Mac's shortcuts, an input method and pasted text reach a field in another site's frame", async () => {
   const log = pageLog();
-  const form = `${log.script}<form onsubmit="log('sent ' + q.value); return false"><input id=q ${at(0)} oninput="log(value)"></form>`;
+  const form = `${log.script}<form onsubmit="log('sent ' + q.value); return false"><input id=q ${at(0)} onfocus="log('focus')" oninput="log(value)"></form>`;
   const frame = `<iframe ${at(0)} src="${site.crossPage(form)}"></iframe>`;
   const tab = tabOf(await agent.open(frame));
   // Input finds a frame only once that has been drawn.
-  await agent.call("take_screenshot");
-  await give(tab, click(100, 20), typed("wrong"), press("a", 4), typed("hix"), press("Backspace"), press("@", 3));
+  await until(() => give(tab, click(100, 20)).then(log.last)).toBe("focus");
+  await give(tab, typed("wrong"), press("a", 4), typed("hix"), press("Backspace"), press("@", 3));
   await until(log.last).toBe("hi@");
   await give(tab, { kind: "composition", text: "に" }, { kind: "composition", text: "にほ" });
   await until(log.last).toBe("hi@にほ");

@@ -58,7 +58,9 @@ describe.skipIf(spawnSync("ffmpeg", ["-version"]).error)("with ffmpeg", () => {
     const { agent, tab } = await agentWith(file, painted("red"));
     await agent.call("resize", { width: 401, height: 301 });
     expect(await owner.json("record", "-o", file, "--duration", "1s")).toMatchObject({ tab, seconds: 1 });
-    expect(coloursIn(file)).toEqual(Array(15).fill("r"));
+    expect([...new Set(coloursIn(file))]).toEqual(["r"]);
+    const probe = ["-v", "error", "-show_entries", "format=duration", "-of", "csv=p=0", file];
+    expect(Number(execFileSync("ffprobe", probe, { cwd: world.project }))).toBeGreaterThan(0.9);
   });
 
   test("Ctrl-C ends it with a whole file", async () => {
