@@ -11,6 +11,7 @@ interface Wish {
   task: Task;
   page: Page;
   commits: number;
+  touches: number;
   keep(picture: Buffer): void;
 }
 
@@ -42,8 +43,8 @@ function isAction({ effect, name, begun }: Noted): boolean {
 }
 
 /** A released tab still shows its last holder's page. */
-function stillShows(tab: Tab, { task, page, commits }: Wish): boolean {
-  const isPersons = tab.takeover !== undefined || tab.presence.held;
+function stillShows(tab: Tab, { task, page, commits, touches }: Wish): boolean {
+  const isPersons = tab.takeover !== undefined || tab.presence.held || tab.presence.touches !== touches;
   return !tab.closed && !isPersons && tab.task === task && tab.page === page && page.navigation.commits === commits;
 }
 
@@ -72,7 +73,7 @@ export class Camera {
     if (!sitting || !page) return;
     this.#paces.set(call.task, { hurried: this.#hurried(call.task), answeredAt: performance.now() });
     if (sitting.actor === call && isAction(call))
-      sitting.wish = { task: call.task, page, commits: page.navigation.commits, keep };
+      sitting.wish = { task: call.task, page, commits: page.navigation.commits, touches: tab.presence.touches, keep };
     this.#whenQuiet(tab, sitting);
   }
 
