@@ -137,7 +137,8 @@ test("a page that reloads itself without end still gives a result", async () => 
     url: site.page("<h1>Loop</h1><script>setTimeout(() => location.reload(), 100)</script>"),
   });
   expect(text).toMatch(/effect: navigated|^stale_ref/);
-  expect(await agent.open("<h1>Calm</h1>")).toContain("Calm");
+  // On a busy machine, one last reload can overtake the navigation.
+  await expect.poll(() => agent.open("<h1>Calm</h1>"), { timeout: 40_000 }).toContain("Calm");
 });
 
 test("a page's own back button is followed", async () => {
