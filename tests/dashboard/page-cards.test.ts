@@ -12,7 +12,7 @@ const { world, site, agent } = useWorld();
 const owner = ownerOf(world);
 const oracle = usePlaywright();
 beforeAll(async () => {
-  owner.setPolicy("dev_hosts: []\n");
+  owner.setPolicy("dev_hosts: []\nsensitive_patterns: [localhost]\n");
   await owner.start();
 });
 beforeEach(() => agent.call("close"));
@@ -57,6 +57,13 @@ test("a card shows the target and the values, and its answer reaches the agent",
   await card.getByLabel("Note for the agent").pressSequentially("at a discount");
   await card.getByRole("button", { name: "Deny" }).click();
   expect(await collect(second)).toMatch(/^denied: .*at a discount/);
+
+  const url = site.crossPage(`<button onclick="this.after('Shown')">Statement</button>`);
+  const third = requestOf(await agent.call("tabs", { action: "new", url }));
+  await page.getByRole("checkbox", { name: "also allow clicks" }).check();
+  await page.button("Approve for this task").click();
+  await collect(third);
+  expect(await outcome(agent, "click", { target: "Statement" })).toContain("Shown");
 });
 
 test("a card that has just appeared or moved takes no click, key or earlier press", async () => {

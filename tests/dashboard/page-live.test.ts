@@ -93,6 +93,21 @@ test("the wheel, the page's dialog and the address bar work, and frames stop wit
   await expect.poll(() => page.inputsOf("frame.watch").at(-1)).toEqual({ tabs: [] });
 }, 120_000);
 
+test("a popup is a click away, and the view goes back when it closes", async () => {
+  const popup = site.page(`<title>Consent</title>`);
+  const { page, picture } = await watch(`<button ${CENTRED} onclick="window.open('${popup}')">Sign in</button>`);
+  await page.button("Take over").click();
+  await page.button("Hand back").waitFor();
+  await picture.click();
+  await page.link("Open popup").click();
+  await page.getByRole("heading", { name: "Consent" }).waitFor();
+  await page.button("Close tab").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Close tab" }).click();
+  await page.getByRole("heading", { name: "Watched" }).waitFor();
+  await page.button("Hand back").click();
+  await page.button("Take over").waitFor();
+});
+
 test("on a phone a tap clicks and a drag scrolls", async () => {
   const { page, picture, told } = await watch(
     `<body style="height: 5000px" onscroll="tell('scrolled')"><button ${CENTRED} onclick="tell('tapped')">Tap</button>`,
@@ -126,6 +141,8 @@ test("the owner takes a tab over, answers an agent's call for help, and pauses i
   expect(await outcome(agent, "wait_for", { id })).toContain("Sign in");
 
   await page.link("Overview").click();
+  await page.getByRole("button", { name: /^Pause (?!all|project)/ }).click();
+  await page.getByRole("button", { name: /^Resume (?!all|project)/ }).click();
   await page.button("Pause all").click();
   await page.shows("All agents are paused");
   await page.button("Resume all").click();

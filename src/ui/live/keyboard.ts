@@ -35,6 +35,9 @@ export function passKeyboard(area: HTMLTextAreaElement, sender: Sender, leave: (
   const reset = (): void => {
     area.value = FILLER;
   };
+  const forgetKey = (): void => {
+    lastKey = "";
+  };
   const release = (code: string, modifiers: number): void => {
     const down = pressed.get(code);
     pressed.delete(code);
@@ -60,8 +63,9 @@ export function passKeyboard(area: HTMLTextAreaElement, sender: Sender, leave: (
     if (event.key === "Meta") releaseAll();
   });
   on("focus", reset);
+  addEventListener("pointerdown", forgetKey, { signal });
   on("blur", () => {
-    lastKey = "";
+    forgetKey();
     releaseAll();
   });
   on("paste", (event) => {

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Overview, TabView } from "../../dashboard/views.js";
 import { act } from "../common/actions.js";
 import { titleOf } from "../common/format.js";
@@ -26,7 +27,7 @@ function Controls({ tab, home }: { tab: TabView; home: Overview }): VNode {
   const mayDrive = useRight("drive");
   const mayManage = useRight("manage");
   const close = async (): Promise<void> => {
-    if (await act("tab.close", { tab: tab.id }, `Closed ${tab.id}.`)) go("overview");
+    if ((await act("tab.close", { tab: tab.id }, `Closed ${tab.id}.`)) && !tab.opener) go("overview");
   };
   return (
     <div class="buttons">
@@ -85,6 +86,13 @@ function Beside({ tab, home }: { tab: TabView; home: Overview }): VNode {
 
 export function LiveView({ id, home }: { id: string; home: Overview }): VNode {
   const tab = home.tabs.find((one) => one.id === id);
+  const last = useRef(tab);
+  useLayoutEffect(() => {
+    // A sign-in's popup closes by itself, and the work goes on in its opener.
+    const opener = !tab && last.current?.id === id && last.current.opener;
+    if (opener) location.replace(hrefOf("tab", opener));
+    last.current = tab;
+  }, [tab, id]);
   if (!tab)
     return (
       <div class="column">

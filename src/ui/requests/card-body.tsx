@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
 import type { Card, CardField } from "../../dashboard/views.js";
 import { useAnswer } from "../common/actions.js";
 import { folderName } from "../common/format.js";
@@ -61,7 +62,11 @@ function Notes({ notes }: { notes: readonly string[] }): VNode {
 
 /** What is asked, where, and with which values. */
 export function CardBody({ card, headingId }: { card: Card; headingId: string }): VNode {
-  const { id, summary, origin, tab, project, fields, notes, hasPicture } = card;
+  const { id, summary, origin, tab, project, fields, notes } = card;
+  // A picture that could not be taken keeps its room, so that the buttons stay put.
+  const hadPicture = useRef(false);
+  hadPicture.current ||= card.hasPicture;
+  const hasPicture = hadPicture.current;
   const picture = useAnswer("card.picture", hasPicture ? { id } : undefined);
   const mayWatch = useRight("watch");
   const site = origin && summary.endsWith(` on ${origin}`) ? ` on ${origin}` : "";

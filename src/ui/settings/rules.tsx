@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Result } from "../../dashboard/table.js";
 import type { Settings } from "../../dashboard/views.js";
 import { act, problemOf, say } from "../common/actions.js";
@@ -34,7 +34,9 @@ function Editor({ policy }: { policy: Settings["policy"] }): VNode {
     }
     revision.set(revision.value + 1);
   }
-  if (draft?.text === policy.text) edit.set(undefined);
+  useEffect(() => {
+    if (draft?.text === policy.text) discard();
+  }, [draft, policy.text]);
   return (
     <Form class="padded stack" onSubmit={save}>
       <label class="field">
@@ -54,7 +56,7 @@ function Editor({ policy }: { policy: Settings["policy"] }): VNode {
         <button type="submit" class="primary" disabled={text === was}>
           Save rules
         </button>
-        {text !== was && (
+        {text !== policy.text && (
           <button type="button" onClick={discard}>
             Discard changes
           </button>

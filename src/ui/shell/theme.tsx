@@ -1,32 +1,26 @@
 import type { VNode } from "preact";
-import { remembered } from "../common/cell.js";
+import { Cell, remembered } from "../common/cell.js";
 import { IconButton } from "../common/icons.js";
 
 const theme = remembered("theme", ["system", "light", "dark"]);
-const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-
-function systemTheme(): "light" | "dark" {
-  return systemIsDark.matches ? "dark" : "light";
-}
+const systemTheme = new Cell<"light" | "dark">("light");
 
 export function followTheme(): void {
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
   const apply = (): void => {
-    document.documentElement.dataset.theme = theme.value === "system" ? systemTheme() : theme.value;
+    systemTheme.set(prefersDark.matches ? "dark" : "light");
+    document.documentElement.dataset.theme = theme.value === "system" ? systemTheme.value : theme.value;
   };
   theme.watch(apply);
-  systemIsDark.addEventListener("change", apply);
+  prefersDark.addEventListener("change", apply);
   apply();
 }
 
 /** Goes between the system's theme and the other one. */
 export function ThemeButton(): VNode {
-  const other = systemTheme() === "dark" ? "light" : "dark";
+  const other = systemTheme.use() === "dark" ? "light" : "dark";
   return theme.use() === "system" ? (
-    <IconButton
-      icon={other}
-      label="Switch theme"
-      onClick={() => theme.set(systemTheme() === "dark" ? "light" : "dark")}
-    />
+    <IconButton icon={other} label={`Use the ${other} theme`} onClick={() => theme.set(other)} />
   ) : (
     <IconButton icon="system" label="Follow the system's theme" onClick={() => theme.set("system")} />
   );
