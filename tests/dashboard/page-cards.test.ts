@@ -18,7 +18,7 @@ beforeAll(async () => {
 beforeEach(() => agent.call("close"));
 
 const open = async (options) =>
-  openDashboard(oracle.browser, await dashboardAddress(owner), { viewport: { width: 1280, height: 1400 }, ...options });
+  openDashboard(oracle.browser, await dashboardAddress(owner), { viewport: { width: 1280, height: 1600 }, ...options });
 const collect = (id) => outcome(agent, "wait_for", { id });
 
 async function tryToPay(label, { title = "Shop", value = "Ada Greenwood" } = {}) {
@@ -112,7 +112,8 @@ test("shortcuts answer the outlined card, but not from a held key or running tex
     await page.settle();
   };
   await left(3);
-  await keyboard.type("what a day");
+  // No spaces, which would scroll the cards away.
+  await keyboard.type("what,a,day");
   await keyboard.down("a");
   await page.settle();
   await keyboard.down("a");
