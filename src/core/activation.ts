@@ -7,6 +7,8 @@ export interface FieldFacts {
   label: string;
   /** Its `name`, `id` and `autocomplete`. */
   markup: string;
+  /** A `select`'s option. */
+  chosen?: string;
 }
 
 export interface ButtonFacts {

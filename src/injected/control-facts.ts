@@ -92,6 +92,7 @@ function fieldFacts(field: Element): FieldFacts {
       field instanceof HTMLInputElement ? field.type : matches(field, "select, iframe") ? field.localName : "editor",
     label: squash(label).slice(0, 100),
     markup: words("name", "id", "autocomplete", "enterkeyhint").slice(0, 150),
+    ...(field instanceof HTMLSelectElement && { chosen: field.selectedOptions[0]?.label.slice(0, 100) ?? "" }),
   };
 }
 

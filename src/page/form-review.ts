@@ -73,10 +73,10 @@ export function faultsOf({ required, empty, message }: FieldState): string[] {
 }
 
 /** A line a field: `- "Email" [ref=e4]: "ada@example" (differs: asked "ada@example.org")`. */
-export function reviewLines(fields: readonly FieldState[]): string[] {
+export function reviewLines(fields: readonly FieldState[], longest = 200): string[] {
   return fields.map((field) => {
     const { ref, label, value, masked, asked = "", differs } = field;
-    const shown = (text: string): string => (masked && text ? MASK : quote(excerpt(text, 200)));
+    const shown = (text: string): string => (masked && text ? MASK : quote(excerpt(text, longest)));
     const remarks = [...(differs ? [`differs: asked ${shown(asked)}`] : []), ...faultsOf(field)];
     const head = `- ${quote(excerpt(label, 80))} [ref=e${ref}]: ${shown(value)}`;
     return remarks.length > 0 ? `${head} (${remarks.join("; ")})` : head;

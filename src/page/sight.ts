@@ -33,6 +33,8 @@ export interface Sight {
 
 const MAX_AMOUNT_LINES = 8;
 const MAX_HIDDEN_LINES = 20;
+/** The owner has to be able to read a message to its end. */
+const LONGEST_VALUE = 3000;
 /** Hidden fields that a page renews by itself, and that are not for showing. */
 const TOKEN =
   /token|[cx]srf|nonce|captcha|turnstile|signature|session|secret|passw|viewstate|validation|fingerprint|timestamp|^_*(ts?|time|now)$/i;
@@ -63,7 +65,7 @@ function shownField(field: FieldState): ShownField {
   const { label, value, differs, asked = "" } = field;
   const faults = faultsOf(field).join("; ");
   const remark = faults ? `${quote(excerpt(label, 80))}: ${faults}` : undefined;
-  return { line: reviewLines([field]).join(), label, value, asked: differs ? asked : undefined, remark };
+  return { line: reviewLines([field], LONGEST_VALUE).join(), label, value, asked: differs ? asked : undefined, remark };
 }
 
 function hiddenField({ name, value }: Surroundings["values"][number]): ShownField {
@@ -97,6 +99,7 @@ export async function sightOf(visit: Visit, target: Target, control: ControlFact
     fields: shown,
     details: [
       ...(form?.defaultButton ? [`this presses ${quote(clip(form.defaultButton.name, 80))}`] : []),
+      ...(visit.page.title ? [`on the page: ${quote(clip(visit.page.title, 150))}`] : []),
       ...(dialog ? [`in the dialog: ${quote(clip(dialog, 300))}`] : []),
       ...(row ? [`in the row: ${quote(clip(row, 200))}`] : []),
       ...shownAmounts(texts),

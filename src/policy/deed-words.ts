@@ -94,7 +94,7 @@ export const declines = words(
 export const isHarmless = words(
   `^(how|why|what|when|where|learn|read|view|show|see|about|manage|edit|preview|new|write|compose|sort|go to|open)
   ^(next|previous|prev|search|find|filter|create( a| new)* post|start a post|copy|download|print|track|add to|save (as )?draft)
-  (continue|proceed|back) to, filters?, send to (back|front), ^post (date|code|office|title|type)
+  (continue|proceed|back) to, filters?, send to (back|front), ^post (date|code|office|title|type), ^publish (date|time)$, (magic|login) link
   sign in, log in, login, sign out, log out, from (\\S+ )?(cart|basket|bag|wish ?list|favou?rites|compar\\S+), coupon, formatting
   (send|resend)( \\S+){0,2} code, ^(ver|voir|como|comment \\S+|wie), filtros?, filtres?, filtri, фильтры?
   (del|do|du|dal|dem|uit) (carrito|carrinho|panier|carrello|warenkorb|winkelwagen), из корзины`,
@@ -104,6 +104,29 @@ export const isHarmless = words(
 /** It names a thing to look at, and is no command: "Purchase history". */
 export const namesThing = words(
   `^\\S+ (history|settings|options|methods?|details|guide|policy|faq|help|logs?|status)$`,
+);
+
+export const appliesChoice = words(
+  `^(go|apply|run|execute|do it|submit|ok|confirm|aplicar|appliquer|applica|anwenden|ausfuhren|ubernehmen|применить)$`,
+  `^(执行|应用|実行|適用|적용)$`,
+);
+
+export const listsActions = words(
+  `(bulk ?)?actions?( ?\\d)?, bulk, operation, selected, acciones, accion, aktion(en)?, azion[ei], действи[ея]`,
+  `操作, 动作`,
+);
+
+export const confirms = words(
+  `confirm, complete, finish, confirmar, confirmer, conferma, bestatigen, bevestig(en)?, подтвердить`,
+  `确认, 確認, 確定, 확인`,
+);
+
+export const namesCharge = words(
+  `transfer, payment, total, amount, uberweisung, betrag, montant, importe, virement, сумма`,
+);
+
+export const namesPayer = words(
+  String.raw`(paying|billed|charged) (with|to), (card|visa|mastercard|amex) ending( in)? \d{4}`,
 );
 
 export const saysSubmit = words(`submit, soumettre, einreichen, indienen`, `提交, 제출`);

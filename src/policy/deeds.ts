@@ -124,6 +124,23 @@ function mainClause(name: string): string {
   return (clauses.length > 1 && clauses.find(commands)) || (clauses.at(-1) ?? "");
 }
 
+/** A list of actions on some rows, and a button that only says "Go". */
+function deedChosen(name: string, group: GroupFacts | undefined): Deed | undefined {
+  if (!words.appliesChoice(name)) return undefined;
+  const lists = group?.fields.filter((field) =>
+    words.listsActions(`${wordsOfField(field)} ${plain(field.chosen ?? "")}`),
+  );
+  const options = lists?.map(({ chosen = "" }) => plain(chosen)).filter((option) => !words.isHarmless(option));
+  return options?.map(commanded).find(Boolean);
+}
+
+/** A last page that shows a sum and has nothing to fill in, whatever its button is called. */
+function settlesSum({ group, context = "" }: ControlFacts, name: string): boolean {
+  if (typedFields(group).length > 0 || !namesMoney(context)) return false;
+  const text = plain(context);
+  return words.namesPayer(text) || (words.confirms(name) && words.namesCharge(text));
+}
+
 function deedOfButton(control: ControlFacts): Deed | undefined {
   const { group, submits, inDialog, context = "" } = control;
   const name = mainClause(control.name);
@@ -131,8 +148,9 @@ function deedOfButton(control: ControlFacts): Deed | undefined {
   if (control.href && control.role !== "button" && !(inDialog && words.agrees(name))) return deedOfLink(control);
   const isCommand = /^(button|menuitem)$/.test(control.role) || name.split(/[ \d]+/).length <= MAX_COMMAND_WORDS;
   if (!isCommand || (control.opens && !submits)) return undefined;
-  const named = deedOfName(control, group);
-  const harmless = words.isHarmless(name) && !/^delete /.test(name);
+  const named = deedOfName(control, group) ?? deedChosen(name, group);
+  const leavesCart = name === "remove" && /\b(cart|basket|bag)$/.test(pathOf(control.url));
+  const harmless = leavesCart || (words.isHarmless(name) && !/^delete /.test(name));
   // In many languages "Send" is the word on every form's button.
   const isOfOtherKind = submits && group && (takesCard(group) || onlySearches(group) || signsIn(group));
   if (named === "send" && isOfOtherKind && name.split(" ").length === 1) return deedOfForm(group);
@@ -141,7 +159,7 @@ function deedOfButton(control: ControlFacts): Deed | undefined {
     const asks = inDialog || /[?？]/.test(context) || (typedFields(group).length === 0 && !words.movesOn(name));
     const asked = asks && !/cookie/i.test(context) ? deedAskedBy(context) : undefined;
     if (asked) return asked;
-    if (takesCard(group)) return "pay";
+    if (takesCard(group) || settlesSum(control, name)) return "pay";
   }
   if (/hx-delete=|method=delete\b/.test(control.markup) && !harmless) return "delete";
   if (!group || !(submits || words.saysSubmit(name))) return undefined;

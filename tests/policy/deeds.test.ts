@@ -399,3 +399,44 @@ test("confirm says which classes ask", async () => {
   expect(await agent.call("click", { target: "Save" })).toContain("the owner's permission to submit: ");
   expect(shop.bodies()).toEqual([]);
 });
+
+const bulk = (option, button) => `<form method=post><select name=action><option>Edit<option selected>${option}</select>
+  <button id=it>${button}</button><label><input type=checkbox name=id checked> Ada</label></form>`;
+const lastStep = (text, button) => `<p>${text}</p><form method=post><button id=it>${button}</button></form>`;
+
+test.each([
+  ["delete", bulk("Delete selected users", "Go")],
+  ["delete", bulk("Move to Trash", "Apply")],
+  ["publish", bulk("Publish", "Apply")],
+  [undefined, bulk("Move to Trash", "Filter")],
+  [undefined, bulk("Mark as read", "Apply")],
+  ["pay", lastStep("Review your transfer to J Smith. Amount: £500.00", "Confirm")],
+  ["pay", lastStep("Total $84.00. Paying with Visa ending 4242", "Continue")],
+  [undefined, lastStep("Your basket's total is $84.00", "Continue")],
+  [undefined, "<form method=post><input type=email aria-label=Email><button id=it>Send magic link</button></form>"],
+])("a button that does not say what it does is classed by its form (%#): %s", async (kind, html) => {
+  await agent.open(html);
+  const text = await agent.call("click", { target: "#it" });
+  expect((await owner.requests())[0]?.kind).toBe(kind);
+  if (kind) await withdraw(requestOf(text));
+});
+
+test("the question names the page, and shows an earlier step's values, a long text's end and whose rows are ticked", async () => {
+  const rows = ["Ada", "Bo"].map((name) => `<tr><td><input type=checkbox aria-label=Select id=${name}><td>${name}`);
+  await agent.open(`<title>Rent</title><form method=post><div id=first><label>Amount <input name=sum></label>
+    <input name=trap aria-label=Unused><button type=button onclick="first.hidden = true">Next</button></div>
+    <textarea aria-label=Note>${"Hello there. ".repeat(40)}The end</textarea><table>${rows.join("")}</table>
+    <button>Send money</button></form>`);
+  await agent.call("type", { target: "Amount", text: "9000" });
+  for (const target of ["Next", "#Bo"]) await agent.call("click", { target });
+  const { id, details } = await card("click", { target: "Send money" });
+  expect(details.map((line) => line.replace(/ \[ref=e\d+\]|(Hello there. )+/g, ""))).toEqual([
+    'on the page: "Rent"',
+    expect.stringMatching(/^goes to: /),
+    '- "Amount": "9000"',
+    '- "Note": "The end"',
+    '- "Select (Ada)": "false"',
+    '- "Select (Bo)": "true"',
+  ]);
+  await withdraw(id);
+});

@@ -80,6 +80,19 @@ test("a handoff passes the lease, the page and its checkpoint", async () => {
   await ann.fails("tab_leased", "snapshot", { tab });
 });
 
+test("a checkpoint says to go on in its tab while that is held, and what opening it again would lack", async () => {
+  const project = await ownProject(world);
+  const ann = project.as("ann");
+  const url = site.page("<p>An item");
+  const tab = tabOf(await ann.call("navigate", { url: `${url}?id=7` }));
+  const again = `open ${url} with browser_navigate; its query was not kept`;
+  expect(await ann.tabs("checkpoint")).toContain(
+    `next "go on in ${tab} from a browser_snapshot; if it is gone, ${again}"`,
+  );
+  await ann.tabs("close");
+  expect((await project.json("project", "report")).unfinished).toMatchObject([{ tab, nextAction: again }]);
+});
+
 test("a navigation that waits for the owner does not follow its tab to another holder", async () => {
   const project = await ownProject(world);
   const [ann, bob] = ["ann", "bob"].map(project.as);

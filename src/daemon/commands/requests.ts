@@ -42,7 +42,16 @@ export const requestCommands: Command[] = [
         const next = "Nothing was changed. Leave it out.";
         throw new Failure("bad_input", `--with-actions is for opening a sensitive site, with the scope task. ${next}`);
       }
-      const { id, summary, tab } = ownerRequests.answer(input.id, { verdict: "approved", scope, withActions });
+      const { id, summary, tab, ...request } = ownerRequests.answer(input.id, {
+        verdict: "approved",
+        scope,
+        withActions,
+      });
+      if (request.kind === "blocked_queue")
+        return {
+          json: { id, scope },
+          lines: [`dismissed ${id}, a notice; the agent still waits.`, ...request.details],
+        };
       const takeover = tabs.get(tab ?? "")?.takeover;
       if (takeover?.request === id) await takeover.over;
       const covered = withActions ? `${scope}, with actions` : scope;

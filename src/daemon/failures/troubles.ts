@@ -61,7 +61,7 @@ export class Troubles {
       url: url ?? tab?.url ?? "",
       step,
     };
-    if (error.code === "policy") this.#record(scene, "policy", "refused by tabwarden's policy");
+    if (error.code === "policy" && scene.url) this.#record(scene, "policy", "refused by tabwarden's policy");
     if (error.code !== "captcha" || effect !== "write" || !tab?.page) return;
     this.encounters.met(scene, unansweredChallenge(tab.page)?.kind ?? "interstitial", "input to it was refused", true);
   }

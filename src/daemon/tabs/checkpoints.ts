@@ -13,6 +13,7 @@ const MAX_NOTE = 4000;
 const MAX_REMEMBERED = 50;
 /** After these the page is gone. */
 const CLOSING = new Set(["close", "idle", "cleanup", "reuse", "recovery"]);
+const GOING_ON = new Set(["asked", "handoff", "takeover", "download"]);
 
 /** Whatever is stored of a task's own words, or of a page's. */
 export function safeText({ redactor }: Task, text: string | undefined): string | undefined {
@@ -37,9 +38,16 @@ function preconditionsOf(tab: Tab): string[] {
   ];
 }
 
-function reopening(url: string, pending: string | null): string {
+function reopening(url: string, pending: string | null = null): string {
   const check = pending ? `; check whether ${pending} took effect before repeating it` : "";
   return `open ${url} with browser_navigate${check}`;
+}
+
+/** Opening its address again would lose what a tab that is still held has in it. */
+function defaultAction(tab: Tab, trigger: string, pending: string | null): string {
+  const url = safeUrl(tab);
+  const again = reopening(url, pending) + (/[?#]./.test(tab.url.slice(url.length)) ? "; its query was not kept" : "");
+  return GOING_ON.has(trigger) ? `go on in ${tab.id} from a browser_snapshot; if it is gone, ${again}` : again;
 }
 
 export function checkpointLines({
@@ -74,7 +82,8 @@ export class Checkpoints {
     const earlier = last?.trigger === "reuse" ? undefined : last;
     const url = safeUrl(tab);
     const pending = pendingAction(tab);
-    const carried = earlier?.url === url && !pending ? earlier.nextAction : undefined;
+    const isOwnWord = earlier?.url === url && !earlier.nextAction.includes(reopening(url));
+    const carried = isOwnWord && !pending ? earlier.nextAction : undefined;
     const checkpoint: Checkpoint = {
       at: new Date().toISOString(),
       trigger,
@@ -90,7 +99,7 @@ export class Checkpoints {
       outcome: safeText(task, notes.outcome) ?? earlier?.outcome ?? null,
       pending,
       preconditions: preconditionsOf(tab),
-      nextAction: safeText(task, notes.next) ?? carried ?? reopening(url, pending),
+      nextAction: safeText(task, notes.next) ?? carried ?? defaultAction(tab, trigger, pending),
     };
     this.remember(task, checkpoint);
     if (!task.isOwners) this.#append(task.project, checkpoint, flush);

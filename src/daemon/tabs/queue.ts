@@ -6,7 +6,7 @@ import { isPrivateUrl } from "../../policy/sanitize.js";
 import { hostOf } from "../../policy/urls.js";
 import type { SavedRequest } from "../../store/open-tabs.js";
 import type { Rules, Seat, Ticket } from "../../tabs/board.js";
-import { tabsToGiveUp } from "../../tabs/standstill.js";
+import { protectedBlockers, tabsToGiveUp } from "../../tabs/standstill.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
 import type { Task } from "../tasks.js";
@@ -243,7 +243,10 @@ export class TabQueue {
     const use = seats.length < limit ? "the home is at its max_total" : `${seats.length} of ${limit} are in use`;
     const wait = `a free tab (${use}; place ${tabs.board.tickets(project).indexOf(ticket) + 1} in the queue)`;
     const own = this.#toGiveUp(ticket);
-    if (own.length === 0) return wait;
+    const blockers = protectedBlockers(tabs.board, ticket, allocator.rules()).map(({ id }) => id);
+    if (own.length === 0 && blockers.length === 0) return wait;
+    if (own.length === 0)
+      return `${wait}. Only protected tabs are in the way (${blockers.join(", ")}). Tell the owner: "tabwarden tabs" says why`;
     const others = seats.some((seat) => seat.holder !== undefined && seat.holder !== holder);
     const why = others ? "The other holders wait for tabs too" : "Only your own tabs can make room";
     return `${wait}. ${why}: release ${own.join(" or ")} with browser_tabs {"action":"release","tab":"${own[0]}"}`;

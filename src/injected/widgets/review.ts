@@ -1,7 +1,7 @@
 // Every field of a form, as the page holds it.
-import { clip } from "../../core/text.js";
+import { clip, squash } from "../../core/text.js";
 import { closest, holds, matches } from "../dom.js";
-import { hold, identityOf, isDisabled, isPassword, nodeFor } from "../kit.js";
+import { hold, identityOf, isDisabled, isPassword, nodeFor, textOf as rowText } from "../kit.js";
 import { grouped, partsOf } from "./groups.js";
 import { isStarred, labelOf } from "./labels.js";
 import { hidesItself, inside, referenced, textOf, within } from "./looks.js";
@@ -71,6 +71,24 @@ function describe(field: Field, survey: Survey): ReviewedField {
   };
 }
 
+/** Such as those of a form's earlier step, which it has hidden. */
+function isSentUnseen(field: Field): boolean {
+  const { form, name } = (field.members[0] ?? field.face) as HTMLInputElement;
+  return Boolean(form && name) && !isDisabled(field.face) && !isEmpty(field, heldBy(field));
+}
+
+/** Fields of one name, such as a table's checkboxes, get the text of their rows. */
+function toldApart(fields: readonly Field[], survey: Survey): ReviewedField[] {
+  const described = fields.map((field) => describe(field, survey));
+  const byLabel = Map.groupBy(described, ({ label }) => label);
+  return described.map((one, index) => {
+    const face = fields[index]?.face;
+    const row = face && (byLabel.get(one.label)?.length ?? 0) > 1 ? inside(face, "tr, [role=row], li") : undefined;
+    const text = row && clip(squash(rowText(row, 60)), 50);
+    return text && text !== one.label ? { ...one, label: `${one.label} (${text})`.trim() } : one;
+  });
+}
+
 function formOf(element: Element): Element | undefined {
   const owner = (element as HTMLInputElement).form;
   return owner instanceof HTMLFormElement ? owner : inside(element, "form, [role=form]");
@@ -86,9 +104,12 @@ export function review(near: Element | undefined): { fields: ReviewedField[]; fr
     const form = formOf(members[0] ?? face);
     return form === scope || (holds(scope, face) && !(near && form && !formOf(near)));
   };
-  const fields = grouped(survey).filter((field) => belongs(field) && (isInSight(field) || openerFor(field.face)));
+  const counts = (field: Field): boolean => isInSight(field) || isSentUnseen(field) || Boolean(openerFor(field.face));
+  const fields = grouped(survey)
+    .filter((field) => belongs(field) && counts(field))
+    .slice(0, MAX_FIELDS);
   return {
-    fields: fields.slice(0, MAX_FIELDS).map((field) => describe(field, survey)),
+    fields: toldApart(fields, survey),
     frames: within(scope, "iframe")
       .filter((frame) => !fields.some(({ face }) => face === frame))
       .flatMap((frame) => hold(nodeFor(frame)).line.frame ?? []),
