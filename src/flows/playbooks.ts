@@ -101,6 +101,12 @@ export function variablesFor({ vars }: Playbook, given: Variables): Variables {
   );
 }
 
+/** A default may be the data of whoever the playbook was recorded for, so its use is pointed out. */
+export function defaultsNote({ vars }: Playbook, given: Variables): string[] {
+  const used = [...vars.keys()].filter((name) => variableNamed(given, name) === undefined);
+  return used.length > 0 ? [`note: the playbook's defaults were used for ${clip(used.join(", "), 300)}`] : [];
+}
+
 export function playbookLine({ name, description, site, steps, vars, problem }: PlaybookEntry): string {
   if (problem) return `${name}: cannot be run: ${problem}`;
   const takes = variableList(vars);

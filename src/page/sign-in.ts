@@ -11,7 +11,7 @@ export type SignInStep = "a password form" | "a sign-in form" | "a one-time-code
 
 const SIGN_IN_WORDS =
   /\b((sign|log) ?-?(in|on)|authenticat\w+|anmeld\w+|connexion|se connecter|iniciar sesión|accedi|inloggen)\b|войти|вход|ログイン|登录|로그인/i;
-const SIGN_IN_ROUTE = /\/(log-?[io]n|sign[-_]?[io]n|sso|auth\w*|sessions?\/new)(\/|\.\w+$|$)/i;
+const SIGN_IN_ROUTE = /\/(log-?[io]n|sign[-_]?[io]n|sso|auth(?!ors?\b)\w*|sessions?\/new)(\/|\.\w+$|$)/i;
 const OTHER_PASSWORD_USE = /\b(change|reset|update|new|choose|set)\b.{0,12}password|sign ?up|create .{0,10}account/i;
 const CODE_FIELD = /one.?time|\b(t?otp|2fa|mfa)|(verification|authenticat\w+|sign.?in|login|\d.digit|sms).?code/i;
 const CODE_HEADING = /two.(factor|step)|2.step|\b(2fa|mfa)\b|verif(y|ication)|one.time|enter (the|your) .{0,20}code/i;

@@ -97,7 +97,9 @@ function judge(text: string, replace: boolean, before: FieldState | null, after:
   )
     return "same";
   const cutOff = after.value.length === after.maxLength && expected.startsWith(after.value);
-  if (after.secret || cutOff) return "different";
+  // A card or account number is as much a secret when the page groups its digits.
+  const isNumber = after.concealed && /^[\d -]+$/.test(expected);
+  if ((after.secret && !isNumber) || cutOff) return "different";
   // Editors and some inputs do not tell where their caret is.
   if (former && !before?.selection && after.value !== former && even(after.value).includes(even(text))) return "same";
   return compareReadback(expected, after.value);
@@ -115,6 +117,7 @@ function conclude(action: Action, { target, state }: Setting, verdict: (state: F
       full ? ` (it takes at most ${count(state.maxLength ?? 0, "character")})` : "",
     );
   } else if (verdict(state) === "formatted") {
+    if (state.secret) action.visit.page.host.notePassword(state.value, true);
     action.did.push(`${action.did.pop()}; the page shows it as ${shown(state)}`);
   } else if (state.partial) {
     action.did.push(`${action.did.pop()}; only the lines in view were read back`);

@@ -56,6 +56,7 @@ test("a run by refs on an open page is saved with labels, a start and no passwor
   const { status, stdout } = await world.cli(["playbook", "run", "sign-up", "--var", "name=Bo", "--var", "word=a=b c"]);
   expect(status, stdout).toBe(0);
   expect(form.sent().at(-1)).toEqual({ name: "Bo", email: "", word: "a=b c", a: "", b: "second" });
+  expect(stdout).toContain("note: the playbook's defaults were used for ");
   const [listed] = JSON.parse((await world.cli(["playbook", "list", "--json"])).stdout);
   expect(listed).toMatchObject({ name: "sign-up", site: site.url(""), steps: 6 });
 });

@@ -157,6 +157,17 @@ describe("a run", () => {
     });
   });
 
+  test.each([
+    ["/again-1", "<p role=alert>That address is not allowed</p>", /^not_applied: .*not allowed/],
+    ["/authors", "<p role=alert>Stored</p><p>Error: a remark of Bo's</p>", /^ran 4 steps/m],
+    ["/login", "<input type=password aria-label=Password>", /^authentication: .*may have dropped it/],
+  ])("judges a form that is redirected to %s with %s", async (path, said, verdict) => {
+    const location = site.page(`${said}<form>${NAME_AND_EMAIL}</form>`, path);
+    const form = formOn(site, NAME_AND_EMAIL, { answer: (_, response) => response.writeHead(302, { location }).end() });
+    const steps = [goto(form.url), fill("Name", "Ada"), click("Save"), { do: "read" }];
+    expect((await agent.result("run", { steps })).text).toMatch(verdict);
+  });
+
   test("takes a plain error text beside a form that was sent as a refusal", async () => {
     const attributes = BY_FETCH.replace("'Stored'", "'Error: no room'").replace("this.reset()", "0");
     const form = formOn(site, NAME_AND_EMAIL, { attributes, after: "<div id=said></div>" });

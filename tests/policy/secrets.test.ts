@@ -121,6 +121,15 @@ test("a secret that is cut short or edited in its field stays masked, and cannot
   expect(results.join("\n")).not.toMatch(TRACE);
 });
 
+test("a secret number may be grouped by its field, and stays masked", async () => {
+  await store("account", "731905528846", "--domain", "127.0.0.1");
+  await agent.open(`<input aria-label="Account" oninput="out.textContent = value = value.match(/\\d{1,4}/g).join(' ')">
+    <p id="out"></p>`);
+  const typed = await agent.call("type", { target: "Account", text: "{{secret:account}}" });
+  expect(typed).toContain("shows it as 14 characters");
+  expect(typed + (await agent.call("snapshot"))).not.toMatch(/0552 ?8846/);
+});
+
 test("a refusal or a review does not quote a secret that the agent has padded up to its cut", async () => {
   await agent.open(`<input type="checkbox" aria-label="Box"><select aria-label="List"><option>One</select>`);
   const padded = (length) => `${"-".repeat(length)}{{secret:pw}}${"-".repeat(300)}`;

@@ -24,6 +24,7 @@ import {
   refusedOnReturn,
   refusedSubmit,
   resetFields,
+  sentToSignIn,
   unanswered,
 } from "./verdict.js";
 
@@ -124,8 +125,9 @@ export class Sequence {
       (mayAsk ? undefined : openQuestion(caused)) ??
       (this.#submit && failedRequest(this.#submit, isFinal)) ??
       (acts(step) ? blockedPage(caused, isLast) : undefined) ??
+      (isButton && isFinal && before ? sentToSignIn(caused, before.fields) : undefined) ??
       (isButton
-        ? (refusedSubmit(caused, form, isFinal) ?? refusedOnReturn(returned, before?.fields))
+        ? (refusedSubmit(caused, form, isFinal) ?? refusedOnReturn(caused, returned, before?.fields))
         : resetFields(reading?.reset ?? [])) ??
       (open &&
         new Failure(

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Failure, messageOf } from "../../core/errors.js";
 import { clip, count, quote } from "../../core/text.js";
-import { variableList, variablesFor, variablesOf } from "../../flows/playbooks.js";
+import { defaultsNote, variableList, variablesFor, variablesOf } from "../../flows/playbooks.js";
 import { recordPlaybook } from "../../flows/recording.js";
 import { KINDS, MAX_STEPS, toValue, type Value } from "../../flows/steps.js";
 import type { Variables } from "../../flows/variables.js";
@@ -84,6 +84,7 @@ export const runTool: Tool = defineTool({
     );
     const { lines, body = [] } = await sequence.run();
     const saved = saveAs !== undefined && recorder ? [save(saveAs, recorder, given, context)] : [];
-    return { lines: [`ran ${count(checked.length, "step")}`, ...saved, ...lines], body };
+    const defaults = playbook ? defaultsNote(playbook, given) : [];
+    return { lines: [`ran ${count(checked.length, "step")}`, ...saved, ...defaults, ...lines], body };
   },
 });

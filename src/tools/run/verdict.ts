@@ -4,15 +4,18 @@ import { clip, quote } from "../../core/text.js";
 import { hasFailed, outcomeOf, writes } from "../../page/evidence.js";
 import type { FieldState } from "../../page/form-review.js";
 import type { Exchange } from "../../page/network.js";
+import { isSignInAddress } from "../../page/sign-in.js";
 import { hasRemark } from "./form-watch.js";
 
 /** For a page that marks no field as invalid, and only says so. */
 const COMPLAINT =
-  /(?<!\b(?:no|0|without) )\b(?:errors?|invalid|incorrect|failed|is required|not valid|must (?:be|have|contain|accept|agree|match)|already (?:taken|in use|exists|registered)|too (?:short|long)|please (?:enter|select|choose|fill|correct|fix|provide|accept|agree))\b/i;
+  /(?<!\b(?:no|0|without) )\b(?:errors?|invalid|incorrect|failed|is required|not (?:valid|allowed|accepted|saved)|cannot|can't|could not|try again|went wrong|(?:has|is) expired|rejected|must (?:be|have|contain|accept|agree|match)|already (?:taken|in use|exists|registered)|too (?:short|long)|please (?:enter|select|choose|fill|correct|fix|provide|accept|agree))\b/i;
 
 /** Once the form is out, new text may be the content that it made, so only the plainest refusal counts. */
 const REFUSAL =
   /^[+~ ]*- (?:alert|status|text|paragraph|generic)\b[^:]*: \W*(?:(?:error|sorry|invalid|could not|couldn't|unable to|failed to)\b|[^*?]{0,80}\b(?:(?:is|was|has) already (?:been )?(?:taken|in use|used|registered)|already exists|is (?:required|invalid|not valid))\W*$)/i;
+
+const ACCOUNT_PAGE = /forgot|reset|recover|regist|sign-?up|verif|invit/i;
 
 /** What a step was seen to cause. */
 export interface Caused {
@@ -95,17 +98,40 @@ interface FormChange {
   after: readonly FieldState[];
 }
 
-/** The site answered the form, without a redirect, with a page that has the same fields. */
+function documentsOf({ exchanges }: Caused): Exchange[] {
+  return exchanges.filter(({ type }) => type === "Document");
+}
+
+/** A site whose session has run out drops the form and redirects. Forms about the account rightly end there too. */
+export function sentToSignIn(caused: Caused, typed: readonly FieldState[]): Failure | undefined {
+  const pages = documentsOf(caused);
+  const isAboutAccount =
+    typed.some(({ masked }) => masked) || isSignInAddress(caused.pageUrl) || ACCOUNT_PAGE.test(caused.pageUrl);
+  if (isAboutAccount || !pages.slice(0, -1).some(writes) || !isSignInAddress(pages.at(-1)?.url ?? "")) return undefined;
+  return new Failure(
+    "authentication",
+    "the site answered the form with its sign-in page, and may have dropped it. Sign in, and check the site before sending it again.",
+  );
+}
+
+/** The site answered the form with a page that has the same fields. */
 export function cameBack(caused: Caused, { before, after }: FormChange): boolean {
   const set = before.filter(({ asked }) => asked !== undefined);
-  const page = caused.exchanges.findLast(({ type }) => type === "Document");
-  const isAnswer = effectOf(caused) === "navigated" && page !== undefined && writes(page);
+  const isAnswer = effectOf(caused) === "navigated" && documentsOf(caused).some(writes);
   return isAnswer && set.length > 0 && set.every(({ label }) => after.some((field) => field.label === label));
 }
 
 /** `lines` are those of a page on which the form came back. */
-export function refusedOnReturn(lines: readonly string[], typed: readonly FieldState[] = []): Failure | undefined {
-  const said = lines.find((line) => REFUSAL.test(line) && !echoes(line, typed))?.replace(/^[^:]*: /, "");
+export function refusedOnReturn(
+  caused: Caused,
+  lines: readonly string[],
+  typed: readonly FieldState[] = [],
+): Failure | undefined {
+  // After a redirect, plain text may be what others have sent through the same form.
+  const isDirect = documentsOf(caused).slice(-1).some(writes);
+  const refuses = (line: string): boolean =>
+    /^ *- alert\b/.test(line) ? COMPLAINT.test(line) || REFUSAL.test(line) : isDirect && REFUSAL.test(line);
+  const said = lines.find((line) => refuses(line) && !echoes(line, typed))?.replace(/^[^:]*: /, "");
   if (said === undefined) return undefined;
   return new Failure(
     "not_applied",
