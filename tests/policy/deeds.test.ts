@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { auditOf } from "../support/audit-lines.ts";
 import { ownerOf } from "../support/owner.ts";
 import { outcome, requestOf } from "../support/scenes.ts";
@@ -393,11 +393,14 @@ test("a sensitive site's shortcut keys and lists need the yes that its clicks ne
 
 test("confirm says which classes ask", async () => {
   owner.setPolicy(`${POLICY}confirm: [submit]`);
+  onTestFinished(() => owner.setPolicy(POLICY));
   const shop = till();
   await agent.open(`<button>Delete</button>${checkout(shop).replace("Pay now", "Save")}`);
   expect(await agent.call("click", { target: "Delete" })).toContain("clicked");
-  expect(await agent.call("click", { target: "Save" })).toContain("the owner's permission to submit: ");
+  const text = await agent.call("click", { target: "Save" });
+  expect(text).toContain("the owner's permission to submit: ");
   expect(shop.bodies()).toEqual([]);
+  await withdraw(requestOf(text));
 });
 
 const bulk = (option, button) => `<form method=post><select name=action><option>Edit<option selected>${option}</select>
