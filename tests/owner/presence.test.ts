@@ -80,20 +80,20 @@ test("typing under way stops for a person, and then goes on in its own field", a
 });
 
 test("a click that the owner approves after a look around in the page waits for them, and is then made", async () => {
-  owner.setPolicy("dev_hosts: [dev.localhost]\nconfirm: [submit]\n");
+  owner.setPolicy("dev_hosts: []");
   const tab = await open(
-    `<form method="post" action="${site.page("Sent", "/sent")}"><button ${at(0)}>Send</button></form>`,
+    `<form method="post" action="${site.page("Sent", "/sent")}"><button ${at(0)}>Pay now</button></form>`,
   );
-  let asked = await agent.call("click", { target: "Send" });
+  let asked = await agent.call("click", { target: "Pay now" });
   while (!asked.includes("permission")) asked = await agent.call("wait_for", { id: requestOf(asked) });
   const id = requestOf(asked);
   const [down, up] = click(400, 300);
   await give(tab, down);
   await owner.approve(id);
-  const held = await agent.call("wait_for", { id });
-  expect(held).toContain("touched");
+  let held = await agent.call("wait_for", { id });
+  while (!held.includes("touched")) held = await agent.call("wait_for", { id: requestOf(held) });
   expect(site.received("/sent")).toEqual([]);
   await give(tab, up);
-  expect(await call("wait_for", { id: requestOf(held) })).toContain('clicked button "Send"');
-  expect(site.received("/sent")).toHaveLength(1);
+  expect(await call("wait_for", { id: requestOf(held) })).toContain('clicked button "Pay now"');
+  await until(() => site.received("/sent")).toHaveLength(1);
 });
