@@ -68,8 +68,7 @@ export class Access {
     const made = this.#codes.get(code);
     this.#codes.delete(code);
     if (!made || Date.now() - made.madeAt > CODE_MS) return false;
-    this.grant(publicKey, this.#roleOf(publicKey) ?? made.role);
-    if (made.role === "owner") this.grant(publicKey, "owner");
+    this.grant(publicKey, this.#roleOf(publicKey) === "owner" ? "owner" : made.role);
     return true;
   }
 

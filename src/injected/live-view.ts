@@ -1,6 +1,7 @@
 // What a document does for the owner's live view. The daemon supplies `reportPassword` before their first input there.
 import { focusedElement } from "./dom.js";
-import { isPassword, trueValue } from "./world.js";
+import { holdsSecret } from "./owner-input.js";
+import { trueValue } from "./world.js";
 
 const MAX_VALUE = 1000;
 const LOOK_MS = 200;
@@ -13,8 +14,7 @@ function reporter(): ((value: string) => void) | undefined {
 
 function onInput(): void {
   const field = reporter() && focusedElement();
-  if (field instanceof HTMLInputElement && (isPassword(field) || field.autocomplete === "one-time-code"))
-    reporter()?.(trueValue(field).slice(0, MAX_VALUE));
+  if (field instanceof HTMLInputElement && holdsSecret(field)) reporter()?.(trueValue(field).slice(0, MAX_VALUE));
 }
 
 /** The browser's own list of a `select` is a window, which no screencast shows. This one is a part of the page. */

@@ -19,7 +19,7 @@ function report(input: OwnerInput, isSecret: boolean): void {
   if (isSecret) daemon.reportWindowPassword?.(JSON.stringify(input));
 }
 
-function holdsSecret(field: Element): boolean {
+export function holdsSecret(field: Element): boolean {
   return isPassword(field) || (field instanceof HTMLInputElement && field.autocomplete === "one-time-code");
 }
 

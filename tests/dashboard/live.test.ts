@@ -52,7 +52,9 @@ test("a slow viewer gets one frame at a time and ends on the last, while another
   const slow = await openViewer(owner);
   onTestFinished(() => slow.close());
   await Promise.all([slow.ask("frame.watch", { tabs: [{ tab, size: "full" }] }), watch(viewer, "small", tab)]);
-  await shows("r", slow);
+  // Its one frame may be of the page before.
+  await until(() => slow.events.frame).toHaveLength(1);
+  await shows("r");
   await agent.call("click", { target: "Go" });
   await shows("g");
   expect(slow.events.frame).toHaveLength(1);
@@ -156,6 +158,10 @@ test("a dialog holds up neither input nor frames, and is answered", async () => 
   const log = pageLog();
   const button = `<button ${at(0)} onclick="log(prompt('Your name?'))"></button>`;
   const tab = tabOf(await agent.open(painted("red", log.script + button)));
+  // A page that opens a dialog before it is first drawn has nothing to show.
+  await watch(viewer, "small", tab);
+  await shows("r");
+  await watch(viewer, "small");
   await give(tab, click(100, 20), typed("lost"));
   await until(() => viewer.last("overview").tabs.find(({ id }) => id === tab).dialog?.message).toBe("Your name?");
   await watch(viewer, "full", tab);

@@ -1,11 +1,9 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { beforeAll, beforeEach, expect, test } from "vitest";
 import { usePlaywright } from "../oracle/playwright.ts";
-import { dashboardAddress } from "../support/dashboard.ts";
+import { cardThatOpensByItself, dashboardAddress } from "../support/dashboard.ts";
 import { centreOf, expectAccessible, openDashboard } from "../support/dashboard-page.ts";
 import { OWNER_KEY, ownerOf } from "../support/owner.ts";
-import { outcome, ownWorld, requestOf } from "../support/scenes.ts";
+import { outcome, requestOf } from "../support/scenes.ts";
 import { tabOf, useWorld } from "../support/world.ts";
 
 const { world, site, agent } = useWorld();
@@ -49,19 +47,19 @@ test("a card shows the target and the values, and its answer reaches the agent",
   await page.getByRole("dialog").getByRole("img").waitFor();
   await page.keyboard.press("Escape");
   await page.locator("dialog").waitFor({ state: "detached" });
-  await page.button("Approve once").click();
+  await page.answer(page.button("Approve once"));
   expect(await collect(first)).toContain("Paid");
 
   const second = await tryToPay("Pay for cake");
   const card = page.getByRole("article", { name: "Pay for cake" });
   await card.getByLabel("Note for the agent").pressSequentially("at a discount");
-  await card.getByRole("button", { name: "Deny" }).click();
+  await page.answer(card.getByRole("button", { name: "Deny" }));
   expect(await collect(second)).toMatch(/^denied: .*at a discount/);
 
   const url = site.crossPage(`<button onclick="this.after('Shown')">Statement</button>`);
   const third = requestOf(await agent.call("tabs", { action: "new", url }));
   await page.getByRole("checkbox", { name: "also allow clicks" }).check();
-  await page.button("Approve for this task").click();
+  await page.answer(page.button("Approve for this task"));
   await collect(third);
   expect(await outcome(agent, "click", { target: "Statement" })).toContain("Shown");
 });
@@ -161,20 +159,7 @@ test("every view shows a page's markup as text, and passes axe in light, and in 
 }, 180_000);
 
 test("a card that opened by itself is answered after the key, and the page outlasts the daemon", async () => {
-  const own = await ownWorld({ config: "browser: { headless: true }" });
-  const opened = join(own.folder, "opened");
-  writeFileSync(`${opened}.sh`, `#!/bin/sh\necho "$1" >> "${opened}"\n`, { mode: 0o755 });
-  writeFileSync(opened, "");
-  Object.assign(own.env, { DISPLAY: ":none", BROWSER: `${opened}.sh` });
-  const its = ownerOf(own);
-  its.setPolicy("dev_hosts: []");
-  await its.start();
-  const shopper = await own.connect();
-  await shopper.open(`<button onclick="this.textContent = 'Paid'">Pay now</button>`);
-  const id = requestOf(await shopper.call("click", { target: "Pay now" }));
-  await expect.poll(() => readFileSync(opened, "utf8")).toContain("\n");
-  const address = readFileSync(opened, "utf8").trim();
-
+  const { own, its, shopper, id, address } = await cardThatOpensByItself();
   const page = await openDashboard(oracle.browser, address);
   await page.getByRole("article", { name: "Pay now" }).waitFor();
   expect(await page.button("Approve once").or(page.link("Settings")).count()).toBe(0);
@@ -185,7 +170,7 @@ test("a card that opened by itself is answered after the key, and the page outla
   await page.field("Owner's key").fill(OWNER_KEY);
   await page.button("Unlock").click();
   await page.link("Settings").waitFor();
-  await page.button("Approve once").click();
+  await page.answer(page.button("Approve once"));
   expect(await outcome(shopper, "wait_for", { id })).toContain("Paid");
 
   await shopper.close();

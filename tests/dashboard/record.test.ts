@@ -18,6 +18,8 @@ async function agentWith(name, html) {
   const agent = await world.connect(["--agent", name]);
   const tab = tabOf(await agent.open(html));
   onTestFinished(() => owner.cli(["tab-close", tab]));
+  // A video's first frame would otherwise be of the blank page before.
+  await agent.value("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(0))))");
   return { agent, tab };
 }
 

@@ -1,14 +1,21 @@
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { WebSocket } from "ws";
 import { ACTIONS, EVENTS, ROLES, ROUTES } from "../../src/dashboard/table.ts";
 import { auditOf } from "../support/audit-lines.ts";
-import { connectViewer, dashboardAddress, enrol, newCredential, openViewer } from "../support/dashboard.ts";
+import {
+  cardThatOpensByItself,
+  connectViewer,
+  dashboardAddress,
+  enrol,
+  newCredential,
+  openViewer,
+} from "../support/dashboard.ts";
 import { OWNER_KEY, ownerOf } from "../support/owner.ts";
-import { outcome, ownWorld, requestOf } from "../support/scenes.ts";
+import { outcome, ownWorld } from "../support/scenes.ts";
 import { useWorld } from "../support/world.ts";
 
 const { world, site, agent } = useWorld();
@@ -102,6 +109,7 @@ test("a page comes back after a restart, and a new key or a new port signs it ou
   await its.run(["stop"]);
   await closed;
   await its.start();
+  await expect.poll(async () => (await own.status()).dashboard).not.toBeNull();
   const back = await connectViewer(address, credential);
   expect(readFileSync(join(own.home, "dashboard.json"), "utf8")).not.toContain(/code=(.*)/.exec(address)[1]);
   await its.run(["key", "set"], { input: OWNER_KEY });
@@ -117,20 +125,9 @@ test("a page comes back after a restart, and a new key or a new port signs it ou
 });
 
 test("a request opens its card by itself, and that address can do nothing without the key", async () => {
-  const own = await ownWorld({ config: "browser: { headless: true }" });
-  const opened = join(own.folder, "opened");
-  writeFileSync(`${opened}.sh`, `#!/bin/sh\necho "$1" >> "${opened}"\n`, { mode: 0o755 });
-  writeFileSync(opened, "");
-  Object.assign(own.env, { DISPLAY: ":none", BROWSER: `${opened}.sh` });
-  const its = ownerOf(own);
-  its.setPolicy("dev_hosts: []");
-  await its.start();
-  const shopper = await own.connect();
-  await shopper.open(`<button onclick="this.textContent = 'Paid'">Pay now</button>`);
-  const id = requestOf(await shopper.call("click", { target: "Pay now" }));
-  await expect.poll(() => readFileSync(opened, "utf8")).toContain(`#/request/${id}?code=`);
-
-  const [address, credential] = [readFileSync(opened, "utf8").trim(), newCredential()];
+  const { own, shopper, id, address } = await cardThatOpensByItself();
+  expect(address).toContain(`#/request/${id}?code=`);
+  const credential = newCredential();
   await enrol(address, credential);
   const visitor = await connectViewer(address, credential);
   expect(visitor.last("cards")).toMatchObject([{ id, kind: "pay" }]);
@@ -146,4 +143,6 @@ test("a request opens its card by itself, and that address can do nothing withou
   await visitor.ask("card.approve", { id, scope: "once" });
   expect(await outcome(shopper, "wait_for", { id })).toContain("Paid");
   expect(auditOf(own)).toContainEqual(expect.objectContaining({ tool: "approve", authority: "owner's dashboard" }));
+  const signIns = auditOf(own).filter(({ tool }) => tool === "dashboard key");
+  expect(signIns.map(({ agent, outcome }) => `${agent} ${outcome}`)).toEqual(["anyone denied", "owner ok"]);
 });

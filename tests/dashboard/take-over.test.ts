@@ -95,7 +95,7 @@ test.each([
   const bank = onHost("bank.test", site.page("<title>Balance</title>", `/private-${how.length}`));
   await viewer.ask("tab.navigate", { tab, url: wayTo(bank) });
   await until(() => viewOf(tab)).toMatchObject({ url: bank, takenOver: true });
-  expect(await owner.requests()).toMatchObject([{ kind: "takeover" }]);
+  await until(() => viewer.last("cards")).toMatchObject([{ kind: "takeover" }]);
   const seen = (await agent.fails("tab_leased", "snapshot")) + (await agent.call("tabs", { action: "list" }));
   expect(seen).not.toMatch(/bank|Balance/);
   await viewer.ask("tab.handBack", { tab });

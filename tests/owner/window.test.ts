@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { ownerOf } from "../support/owner.ts";
-import { outcome, requestOf } from "../support/scenes.ts";
+import { insist, outcome, requestOf } from "../support/scenes.ts";
 import { useWindow } from "../support/window.ts";
 import { tabOf } from "../support/world.ts";
 
@@ -19,6 +19,13 @@ const tells = (type, path) => `<script>addEventListener("${type}", () => fetch("
 const heard = (path) => expect.poll(() => site.received(path).length).toBeGreaterThan(0);
 const pausedAgents = async () => (await world.status()).pausedAgents;
 
+/** The browser drops real input until the page has been drawn. */
+const press = (path, ...input) =>
+  insist(
+    () => person.at(...input),
+    () => site.received(path).length > 0,
+  );
+
 /** A frame takes real input only once it has been drawn. */
 function pointInto(x, y, path) {
   let step = 0;
@@ -28,8 +35,7 @@ function pointInto(x, y, path) {
 
 test("a held button holds the agent until two seconds after its release", async () => {
   await show(site.page(`<button onclick="window.clickedAt = Date.now()">Go</button>${tells("mousedown", "/down")}`));
-  await person.at(300, 300, "mousedown", 1);
-  await heard("/down");
+  await press("/down", 300, 300, "mouseup", 1, "mousedown", 1);
   const { text } = await agent.result("click", { target: "Go" });
   expect(text).toMatch(/^pending r\d+: waiting for the owner, who has touched t\d+/);
   for (let seconds = 0; seconds < 2; seconds++)
@@ -67,10 +73,11 @@ test("the agent's own input on a slow page, a page's events and a bare move are 
 test("a password that a person types in a cross-site frame counts as their input, and stays masked once sent", async () => {
   const echo = site.route("/echo", ({ body }, response) => response.writeHead(200).end(`got ${body}`));
   const form = site.crossPage(`<form method="post" action="${new URL(echo).pathname}">
-    <input type="password" name="p" ${box(0, 0)}></form>${tells("mousemove", "/over-form")}${tells("keyup", "/keyed")}`);
+    <input type="password" name="p" ${box(0, 0)}></form>${tells("mousemove", "/over-form")}${tells("keyup", "/keyed")}
+    ${tells("click", "/in-form")}`);
   await show(site.page(`<iframe src="${form}" ${box(100, 200, 400, 200)}></iframe>`));
   await pointInto(150, 230, "/over-form");
-  await person.does("click", 1);
+  await press("/in-form", 150, 230, "click", 1);
   // Keys can overtake the click that gives the frame the focus.
   await expect.poll(() => person.does("key", "End").then(() => site.received("/keyed").length)).toBeGreaterThan(0);
   await person.does("type", "plumtree77\n");

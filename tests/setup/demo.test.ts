@@ -124,8 +124,8 @@ test("with the dashboard, the payment is the watcher's to refuse, and the demo e
   const credential = newCredential();
   await enrol(address(), credential);
   const viewer = await connectViewer(address(), credential);
-  await expect.poll(() => demo.output.stdout, { timeout: 60_000 }).toContain("Your turn");
-  expect(viewer.last("overview").tabs.map(({ taskTitle }) => taskTitle)).toContain("post a notice");
+  await expect.poll(() => demo.output.stdout, { timeout: 60_000 }).toMatch(/Your turn.*answer r\d+\D/s);
+  await expect.poll(() => viewer.last("overview").tabs.map(({ taskTitle }) => taskTitle)).toContain("post a notice");
   await viewer.ask("card.deny", { id: /answer (r\d+)/.exec(demo.output.stdout)[1] });
   await expect.poll(() => demo.output.stdout, { timeout: 30_000 }).toContain("Look around");
   await viewer.close();

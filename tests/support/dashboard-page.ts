@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { expect, onTestFinished } from "vitest";
+import { insist } from "./scenes.ts";
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
@@ -29,7 +30,16 @@ export async function openDashboard(browser, address, { clock = false, ...option
   });
   if (clock) await page.clock.install();
   await page.goto(address);
+  const answers = () => sent.filter(({ action }) => action === "card.approve" || action === "card.deny").length;
   return Object.assign(page, {
+    /** Clicks a card's button, and again if the card had moved just before, so that the click did not count. */
+    async answer(button) {
+      const before = answers();
+      await insist(
+        () => button.click(),
+        () => answers() > before,
+      );
+    },
     inputsOf: (wanted) => sent.filter(({ action }) => action === wanted).map(({ input }) => input),
     button: (name) => page.getByRole("button", { name, exact: true }),
     link: (name) => page.getByRole("link", { name }),

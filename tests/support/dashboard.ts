@@ -1,7 +1,11 @@
 import { generateKeyPairSync, sign } from "node:crypto";
 import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { WebSocket } from "ws";
+import { ownerOf } from "./owner.ts";
+import { ownWorld, requestOf } from "./scenes.ts";
 
 export async function dashboardAddress(owner) {
   return (await owner.run(["dashboard", "--print"])).trim();
@@ -71,4 +75,21 @@ export async function openViewer(owner) {
   const credential = newCredential();
   expect(await enrol(address, credential)).toBe(200);
   return Object.assign(await connectViewer(address, credential), { address });
+}
+
+/** A world with a desktop and a key, a payment that waits there, and the address that the desktop was given for it. */
+export async function cardThatOpensByItself() {
+  const own = await ownWorld({ config: "browser: { headless: true }" });
+  const opened = join(own.folder, "opened");
+  writeFileSync(`${opened}.sh`, `#!/bin/sh\necho "$1" >> "${opened}"\n`, { mode: 0o755 });
+  writeFileSync(opened, "");
+  Object.assign(own.env, { DISPLAY: ":none", BROWSER: `${opened}.sh` });
+  const its = ownerOf(own);
+  its.setPolicy("dev_hosts: []");
+  await its.start();
+  const shopper = await own.connect();
+  await shopper.open(`<button onclick="this.textContent = 'Paid'">Pay now</button>`);
+  const id = requestOf(await shopper.call("click", { target: "Pay now" }));
+  await expect.poll(() => readFileSync(opened, "utf8")).toContain("\n");
+  return { own, its, shopper, id, address: readFileSync(opened, "utf8").trim() };
 }

@@ -1,4 +1,4 @@
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { createWorld } from "./world.ts";
 
 /** A world that lasts for one test. */
@@ -36,4 +36,13 @@ export async function outcome(agent, tool, input) {
   let result = await agent.result(tool, input);
   while (result.text.startsWith("pending ")) result = await agent.result("wait_for", { id: requestOf(result.text) });
   return result.text;
+}
+
+/** Gives input until it has had its effect, for input that is dropped when it comes too early. */
+export async function insist(give, hasWorked) {
+  for (let tries = 0; tries < 8; tries++) {
+    await give();
+    if (await vi.waitUntil(hasWorked, { timeout: 4000, interval: 20 }).catch(() => false)) return;
+  }
+  expect.fail(`the input had no effect: ${give}`);
 }

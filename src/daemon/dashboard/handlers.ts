@@ -1,7 +1,7 @@
 // What each of the dashboard's actions does. One that the command line has too is that same command.
 import { Failure } from "../../core/errors.js";
 import type { Handlers } from "../../dashboard/viewer.js";
-import { audited } from "../audit.js";
+import { auditCommand, audited } from "../audit.js";
 import { runForDashboard } from "../commands/table.js";
 import type { Parts } from "../parts.js";
 import { sendAsOwner } from "../team/team.js";
@@ -9,11 +9,19 @@ import { liveHandlers } from "./live-handlers.js";
 import { settingsHandlers } from "./settings.js";
 import { timelineHandlers } from "./timeline-handlers.js";
 
-function sessionHandlers({ dashboard, ownerKey }: Parts): Pick<Handlers, "session.prove" | "session.end"> {
+function sessionHandlers(parts: Parts): Pick<Handlers, "session.prove" | "session.end"> {
+  const { dashboard, ownerKey } = parts;
   const sameBrowser = (publicKey: string) => [...dashboard.viewers].filter((one) => one.publicKey === publicKey);
   return {
     async "session.prove"({ key }, { publicKey }) {
-      if (!(await ownerKey.matches(key))) throw new Failure("denied", "that is not the owner's key. Try again.");
+      const isRight = await ownerKey.matches(key);
+      auditCommand(
+        parts,
+        { name: "dashboard key", input: {} },
+        isRight ? "owner" : "anyone",
+        isRight ? "ok" : "denied",
+      );
+      if (!isRight) throw new Failure("denied", "that is not the owner's key. Try again.");
       dashboard.access.grant(publicKey, "owner");
       for (const viewer of sameBrowser(publicKey)) {
         viewer.become("owner");
