@@ -15,6 +15,7 @@ import { Requests } from "./requests.js";
 import { Lane } from "./tabs/lane.js";
 import type { Disposal } from "./tabs/leases.js";
 import { Losses } from "./tabs/losses.js";
+import { PrivateValues } from "./timeline/private-values.js";
 
 /** One connection's agent, as its greeting named it. */
 export interface Caller {
@@ -34,6 +35,7 @@ export class Task {
   readonly pager = new Pager();
   readonly requests: Requests;
   readonly holds = new Holds();
+  readonly privateValues = new PrivateValues();
   /** What the owner has approved for this task. */
   readonly grants: Grant[] = [];
   readonly callers = new Set<Caller>();

@@ -2,7 +2,7 @@
 import { squash } from "../core/text.js";
 import { allRoots, forEachChild, isElement, NEVER_RENDERED, parentOf } from "./dom.js";
 import { elementsWithGeneratedText, generatedText } from "./generated.js";
-import { give, hiddenTexts } from "./screening.js";
+import { type Findings, give, hiddenTexts, textsFound } from "./screening.js";
 import { isConcealed, isPassword, trueValue } from "./world.js";
 
 const NAME = "tabwarden-mask";
@@ -45,14 +45,27 @@ function drawn(): Drawn {
   return all;
 }
 
+/** Covered in the picture that is being taken, and hidden from no search. */
+let hiddenOnce: string[] = [];
+
+export function hideInPicture(findings: Findings): void {
+  hiddenOnce = [...new Set(textsFound(findings))];
+}
+
+function coveredTexts(): string[] {
+  return [...hiddenTexts(), ...hiddenOnce];
+}
+
+/** Every picture begins with this. */
 export function drawnTexts(): string[] {
+  hiddenOnce = [];
   const { text, others } = drawn();
   return give([text, ...others.map(([, own]) => own)]);
 }
 
 function secretRanges({ text, nodes }: Drawn): Range[] {
   const ranges: Range[] = [];
-  for (const secret of hiddenTexts()) {
+  for (const secret of coveredTexts()) {
     for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length)) {
       for (const { node, start } of nodes) {
         const [from, to] = [Math.max(0, at - start), Math.min(node.length, at + secret.length - start)];
@@ -70,7 +83,7 @@ function secretRanges({ text, nodes }: Drawn): Range[] {
 function showsSecret([element, own]: [Element, string]): boolean {
   if (element instanceof HTMLInputElement && element.type === "password" && trueValue(element)) return false;
   const filled = element instanceof HTMLInputElement ? trueValue(element) !== "" : true;
-  return (filled && isPassword(element)) || hiddenTexts().some((secret) => own.includes(secret));
+  return (filled && isPassword(element)) || coveredTexts().some((secret) => own.includes(secret));
 }
 
 function secretsShown(): { ranges: Range[]; elements: Element[] } {

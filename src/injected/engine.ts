@@ -4,7 +4,7 @@ import "./world.js";
 import { becomeQuiet, currentPeriod } from "./activity.js";
 import { withNameCache } from "./aria.js";
 import { aimAt, controlFacts } from "./control-facts.js";
-import { countSecretsShown, cover, drawnTexts, uncover } from "./covers.js";
+import { countSecretsShown, cover, drawnTexts, hideInPicture, uncover } from "./covers.js";
 import { allRoots, isVisible } from "./dom.js";
 import { hasUnsavedInput, type Writes } from "./edits.js";
 import {
@@ -98,6 +98,7 @@ const methods = {
   textsToScreen,
   drawnTexts,
   hide,
+  hideInPicture,
   countSecretsShown,
   cover,
   uncover,

@@ -88,6 +88,7 @@ export function readField(element: Element): FieldState {
     value,
     secret,
     concealed,
+    purpose: [control.getAttribute("autocomplete"), control.name, control.id].join(" "),
     ...(maxLength >= 0 && { maxLength }),
     ...(start !== null && end !== null && { selection: [start, end] }),
   };

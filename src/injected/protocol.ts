@@ -126,6 +126,8 @@ export interface FieldState {
   secret: boolean;
   /** It was given one of the owner's secrets, and may be no password field otherwise. */
   concealed?: boolean;
+  /** What its markup says it is for: its `autocomplete`, name and id. */
+  purpose?: string;
   maxLength?: number;
   selection?: [start: number, end: number];
   /** It is an editor, and not a native field. */

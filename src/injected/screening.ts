@@ -28,9 +28,12 @@ export function give(texts: Iterable<string>): string[] {
   return given;
 }
 
+export function textsFound(findings: Findings): string[] {
+  return findings.flatMap(([index, spans]) => spans.map((span) => given[index]?.slice(...span) ?? "")).filter(Boolean);
+}
+
 export function hide(findings: Findings): void {
-  const found = findings.flatMap(([index, spans]) => spans.map((span) => given[index]?.slice(...span) ?? ""));
-  hidden = [...new Set([...hidden, ...found])].filter(Boolean).sort((a, b) => b.length - a.length);
+  hidden = [...new Set([...hidden, ...textsFound(findings)])].sort((a, b) => b.length - a.length);
 }
 
 export function hiddenTexts(): readonly string[] {

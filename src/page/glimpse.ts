@@ -2,7 +2,7 @@
 import { type Deadline, ignore, within } from "../core/deadline.js";
 import type { Target } from "./locate.js";
 import type { Page } from "./page.js";
-import { withCovers } from "./screening.js";
+import { type Finder, withCovers } from "./screening.js";
 import { Visit } from "./visit.js";
 
 const LIMIT_MS = 5000;
@@ -38,7 +38,7 @@ export async function glimpse(
   page: Page,
   until: Deadline,
   quality: number,
-  marked: readonly Target[] = [],
+  { marked = [], alsoCovered }: { marked?: readonly Target[]; alsoCovered?: Finder | undefined },
 ): Promise<Buffer | undefined> {
   const { navigation, host } = page;
   if (page.dialog || page.unresponsive || navigation.destination) return undefined;
@@ -48,7 +48,7 @@ export async function glimpse(
   visit.deadline.abortAfter(LIMIT_MS, () => new Error("the page gave no picture"));
   try {
     for (const { document, handle } of marked) await visit.ask(document, "mark", handle);
-    const { picture } = await withCovers(visit, () => capture(visit, quality));
+    const { picture } = await withCovers(visit, () => capture(visit, quality), alsoCovered);
     const isSame = page.host === host && navigation.commits === commits && host.redactor.edition === edition;
     return isSame && picture.length > 0 ? picture : undefined;
   } catch {

@@ -30,6 +30,8 @@ export interface PageHost {
   issueRef(): number;
   /** A password field holds this, so results must not show it. */
   notePassword(value: string, typed: boolean): void;
+  /** The agent types this into a field that the page calls so. */
+  noteTyped(text: string, label: string): void;
   /** The owner types a password, which is masked in place of what it was a key earlier. Gives whether it is new. */
   revisePassword(earlier: string | undefined, value: string): boolean;
   /** Knows the secrets and passwords. Its `edition` rises with each new one. */

@@ -2,7 +2,7 @@
 // that no document is sent a secret which it does not already have.
 import { ignore } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
-import { squash } from "../core/text.js";
+import { type Span, squash } from "../core/text.js";
 import type { Findings } from "../injected/screening.js";
 import { ifGone, type Method, type PageDocument } from "./document.js";
 import type { Page } from "./page.js";
@@ -13,15 +13,27 @@ const MAX_TAKES = 3;
 /** The engine's methods that match an agent's words against the page's. */
 const SEARCHES: ReadonlySet<Method> = new Set(["find", "showText", "search", "searchLabel", "suggest"]);
 
-/** Returns the secrets, as the texts spell them. */
-async function hideIn({ host }: Page, document: PageDocument, texts: readonly string[]): Promise<string[]> {
+export interface Finder {
+  spans(text: string): Span[];
+}
+
+/** Returns what it found, as the texts spell it. */
+async function findIn(
+  texts: readonly string[],
+  finder: Finder,
+  tell: (found: Findings) => Promise<void>,
+): Promise<string[]> {
   const findings: Findings = [];
   for (const [index, text] of texts.entries()) {
-    const spans = host.redactor.spans(text);
+    const spans = finder.spans(text);
     if (spans.length > 0) findings.push([index, spans]);
   }
-  if (findings.length > 0) await document.ask("hide", findings);
+  if (findings.length > 0) await tell(findings);
   return findings.flatMap(([index, spans]) => spans.map((span) => texts[index]?.slice(...span) ?? ""));
+}
+
+function hideIn({ host }: Page, document: PageDocument, texts: readonly string[]): Promise<string[]> {
+  return findIn(texts, host.redactor, (found) => document.ask("hide", found));
 }
 
 function testsAttributes(method: Method, sought: unknown): boolean {
@@ -66,10 +78,14 @@ async function inEach<T>(visit: Visit, ask: (document: PageDocument) => Promise<
   return (await visit.step(() => Promise.all(answers))).flat();
 }
 
-async function secretsDrawn(visit: Visit): Promise<string[]> {
-  return (
-    await inEach(visit, async (document) => hideIn(visit.page, document, await visit.ask(document, "drawnTexts")))
-  ).flat();
+async function secretsDrawn(visit: Visit, also?: Finder): Promise<string[]> {
+  const drawnIn = async (document: PageDocument): Promise<string[]> => {
+    const texts = await visit.ask(document, "drawnTexts");
+    const secrets = await hideIn(visit.page, document, texts);
+    const others = also ? await findIn(texts, also, (found) => visit.ask(document, "hideInPicture", found)) : [];
+    return [...secrets, ...others];
+  };
+  return (await inEach(visit, drawnIn)).flat();
 }
 
 /** Whether the tab draws a secret or a password legibly. */
@@ -86,18 +102,22 @@ async function coverIn(document: PageDocument): Promise<number> {
   return covered;
 }
 
-/** Takes a picture with every secret blacked out, and says how many places were. */
-export async function withCovers<T>(visit: Visit, take: () => Promise<T>): Promise<{ picture: T; covered: number }> {
+/** Takes a picture with every secret blacked out, and what `also` finds, and says how many places were. */
+export async function withCovers<T>(
+  visit: Visit,
+  take: () => Promise<T>,
+  also?: Finder,
+): Promise<{ picture: T; covered: number }> {
   const { page } = visit;
-  if (page.host.redactor.edition === 0) return { picture: await take(), covered: 0 };
+  if (page.host.redactor.edition === 0 && !also) return { picture: await take(), covered: 0 };
   try {
     for (let takes = 0; takes < MAX_TAKES; takes++) {
       const documents = page.frames.documents();
-      const before = await secretsDrawn(visit);
+      const before = await secretsDrawn(visit, also);
       const counts = await inEach(visit, coverIn);
       if (counts.includes(-1)) break;
       const picture = await take();
-      const after = await secretsDrawn(visit);
+      const after = await secretsDrawn(visit, also);
       const isSameScene = after.length === 0 || page.frames.documents().every((one) => documents.includes(one));
       if (isSameScene && after.length <= before.length && after.every((secret) => before.includes(secret)))
         return { picture, covered: counts.reduce((sum, one) => sum + one, 0) };

@@ -106,6 +106,8 @@ function judge(text: string, replace: boolean, before: FieldState | null, after:
 }
 
 function conclude(action: Action, { target, state }: Setting, verdict: (state: FieldState) => Readback): void {
+  // The page may have cut it short, or joined it to what was there.
+  if (state) noteTyped(action, target, state, state.value);
   if (!state) {
     action.did.push("note: the page took the field away, so it was not read back");
   } else if (verdict(state) === "different") {
@@ -124,8 +126,14 @@ function conclude(action: Action, { target, state }: Setting, verdict: (state: F
   }
 }
 
-async function stateBefore({ visit }: Action, { document, handle }: Target, text: string): Promise<FieldState | null> {
-  const state = await visit.ask(document, "readField", handle);
+function noteTyped({ visit }: Action, { mention }: Target, state: FieldState | null | undefined, text: string): void {
+  if (!state?.secret) visit.page.host.noteTyped(text, `${mention} ${state?.purpose ?? ""}`);
+}
+
+async function stateBefore(action: Action, target: Target, text: string): Promise<FieldState | null> {
+  const { visit } = action;
+  const state = await visit.ask(target.document, "readField", target.handle);
+  noteTyped(action, target, state, text);
   if (state?.secret && !state.concealed && !visit.secretFor) visit.page.host.notePassword(text, true);
   return state;
 }

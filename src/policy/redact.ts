@@ -17,7 +17,7 @@ const PASSWORD_IN_URL = /(\bhttps?:\/\/[^\s/:@]{0,200}:)[^\s/@]{1,200}(?=@)/gi;
 /** The whole value of a field, or of a script's result. */
 const SHORT_VALUE = new RegExp(`(?<=^ "|\\]: )[^"]{1,${MIN_FREE_LENGTH - 1}}(?="?$)`);
 
-function withMasks(text: string, spans: readonly Span[]): string {
+export function withMasks(text: string, spans: readonly Span[]): string {
   let masked = "";
   let from = 0;
   for (const [start, end] of merged(spans)) {

@@ -187,6 +187,28 @@ test("secrets, passwords and tokens are in no step, and a picture is the same wh
   await dee.call("close");
 });
 
+test("a card's number and code are in no step or picture, though the agent reads them back", async () => {
+  const kit = actor("kit");
+  const group =
+    "this.value = this.value.replace(/(....)(?=.)/g, '$1 '); echo.textContent = this.value.replaceAll(' ', '-')";
+  async function pay(number, code) {
+    await kit.open(`<style>* { font: 16px monospace; caret-color: transparent }</style><p id=echo></p>
+      <input aria-label=Number oninput="${group}"><input aria-label="On the back" autocomplete=cc-csc>
+      <input aria-label=Order><button onclick="this.after('Order 4000123412341235')">Check</button>`);
+    expect(await kit.call("type", { target: "Number", text: number })).toContain(number.slice(-4));
+    await kit.call("type", { target: "On the back", text: code });
+    await kit.call("click", { target: "Check" });
+    return (await kit.picture("click")).data;
+  }
+  expect((await pay("4242424242424242", "737")) === (await pay("5555555555554444", "918"))).toBe(true);
+  expect(await kit.call("find", { text: "5555-4444" })).toContain("5555-5555-5555-4444");
+  expect(await kit.call("take_screenshot")).not.toContain("blacked out");
+  const kept = (await kit.steps()).flatMap(({ summary, evidence }) => [summary, ...evidence]).join("\n");
+  expect(kept).not.toMatch(/4242\D?4242|5555\D?4444|\b(737|918)\b/);
+  expect(kept).toContain("Order 4000123412341235");
+  await kit.call("close");
+});
+
 test("a card has the form's values as fields, the rest as notes, and a picture with its target outlined", async () => {
   const eve = actor("eve");
   site.page("<h1>Paid</h1>", "/till");

@@ -31,7 +31,7 @@ export class Showing {
       .flatMap((line) => (remarks.has(line) ? (remarks.get(line) ?? []) : line))
       .map((line) => task.redactor.apply(line));
     const isAgents = (): boolean => tab.task === task && !tab.takeover;
-    const taking = page && isAgents() ? glimpse(page, this.#until, QUALITY, targets) : undefined;
+    const taking = page && isAgents() ? glimpse(page, this.#until, QUALITY, { marked: targets }) : undefined;
     this.picture = Promise.resolve(taking).then((picture) => {
       this.hasPicture = picture !== undefined && isAgents();
       return this.hasPicture ? picture : undefined;

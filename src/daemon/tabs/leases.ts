@@ -153,6 +153,7 @@ export class Leases {
 
   #give(tab: Tab, to: Task): void {
     to.redactor.inherit(tab.task.redactor);
+    to.privateValues.inherit(tab.task.privateValues);
     tab.task = to;
     if (tab.seat) this.parts.tabs.board.pass(tab.seat, to.id, Date.now());
     this.parts.tabs.add(tab);

@@ -35,6 +35,10 @@ export class TabHost implements PageHost {
     this.tab.task.redactor.add(value, typed);
   }
 
+  noteTyped(text: string, label: string): void {
+    this.tab.task.privateValues.noteTyped(text, label);
+  }
+
   revisePassword(earlier: string | undefined, value: string): boolean {
     return this.tab.task.redactor.revise(earlier, value);
   }

@@ -58,7 +58,9 @@ function safeAddress(address: string): string {
 }
 
 function safeLine(task: Task, line: string): string {
-  const safe = (safeText(task, line.replace(/ \[ref=e\d+\]/g, "")) ?? "")
+  // Secrets first: one that has lost its digits would not be recognised.
+  const masked = task.privateValues.mask(task.redactor.apply(line).replace(/ \[ref=e\d+\]/g, ""));
+  const safe = (safeText(task, masked) ?? "")
     .replace(RELATIVE_ADDRESS, safeAddress)
     .replace(/[\w+=.-]{20,}/g, (word) => (isTokenLike(word) ? MASK : word))
     // Key by key, these would spell out a password.

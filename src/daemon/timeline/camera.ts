@@ -91,7 +91,7 @@ export class Camera {
     clearTimeout(sitting.timer);
     if (!sitting.wish) return;
     const { page, task } = sitting.wish;
-    const isCostly = page.seen.size > LARGE_PAGE.bytes && task.redactor.edition > 0;
+    const isCostly = page.seen.size > LARGE_PAGE.bytes && (task.redactor.edition > 0 || task.privateValues.any);
     const quietMs = isCostly ? LARGE_PAGE.quietMs : this.#hurried(task) > 1 ? HURRIED_MS : QUIET_MS;
     sitting.timer = setTimeout(() => this.#begin(tab, sitting), quietMs);
   }
@@ -109,7 +109,9 @@ export class Camera {
 
   async #take(tab: Tab, sitting: Sitting, wish: Wish, until: Deadline): Promise<void> {
     this.#busy++;
-    const picture = await glimpse(wish.page, until, QUALITY);
+    const { privateValues } = wish.task;
+    const alsoCovered = privateValues.any ? privateValues : undefined;
+    const picture = await glimpse(wish.page, until, QUALITY, { alsoCovered });
     this.#busy--;
     until.dispose();
     sitting.taking = undefined;

@@ -129,10 +129,10 @@ function entryOf({ id, at, call, tab, url, ending }: Note): StepEntry {
     task: task.id,
     agent: task.agent,
     project: task.project,
-    title: task.title ?? null,
+    title: task.title === undefined ? null : task.privateValues.mask(task.title),
     tool: task.redactor.apply(call.name),
     tab,
-    url: url === undefined ? null : clip(safeUrl({ task, url }), 500),
+    url: url === undefined ? null : clip(task.privateValues.mask(safeUrl({ task, url })), 500),
     outcome: ending instanceof Failure ? ending.code : "ok",
     ...accountOf(call, ending),
   };

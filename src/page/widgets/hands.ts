@@ -104,6 +104,7 @@ export class Hands {
     const held = await this.ask("readField", entry.handle);
     // Backspace in an empty entry would remove what was chosen.
     if (text === "" && !held?.value.trim()) return;
+    visit.page.host.noteTyped(text, `${this.target.mention} ${held?.purpose ?? ""}`);
     const characters = [...text.replace(/\s*[\r\n\t]\s*/g, " ")];
     await this.ask("beginTyping", entry.handle, text, { replace: true, atOnce: false });
     await this.step(async () => {

@@ -51,6 +51,7 @@ async function setCode(hands: Hands, text: string): Promise<Setting> {
   const first = await hands.ask("readField", (members[0] as Member).held.handle);
   hands.masked = first?.secret === true && !first.concealed;
   if (hands.masked && !visit.secretFor) visit.page.host.notePassword(code, true);
+  visit.page.host.noteTyped(code, `${hands.target.mention} ${first?.purpose ?? ""}`);
   // A page may take a box's new character for the end of the code while later boxes still hold the old one.
   for (const { held } of members.toReversed()) await hands.type(held, "");
   for (const { held, room: size } of members) await hands.type(held, characters.splice(0, size).join(""));
