@@ -12,7 +12,12 @@ beforeAll(async () => {
   await owner.start();
   viewer = await openViewer(owner);
 });
-afterEach(() => watch(viewer, "full"));
+afterEach(async () => {
+  await watch(viewer, "full");
+  // Handing back ends a hold, which the next test would wait out. The tab may have closed since it was listed.
+  for (const { id: tab } of viewer.last("overview").tabs.filter(({ held }) => held))
+    for (const action of ["tab.takeOver", "tab.handBack"]) await viewer.ask(action, { tab }).catch(() => {});
+});
 
 const painted = (colour, html = "") => `<body style="background:${colour}">${html}`;
 const shows = (colour, who = viewer) => until(() => colourOf(who.last("frame"))).toBe(colour);
