@@ -37,7 +37,7 @@ import { hide, takeScreenedTree, textsToScreen } from "./screening.js";
 import { finishScroll, scrollerFor, scrollState, scrollsByItself, wheelPoint } from "./scrolling.js";
 import { insertSecret } from "./secret-input.js";
 import { buildTree } from "./tree.js";
-import { nextFrame } from "./waits.js";
+import { hasBeenDrawn, nextFrame } from "./waits.js";
 import type { WidgetMethods } from "./widgets/main.js";
 import { revealClosedRoot } from "./world.js";
 
@@ -99,6 +99,7 @@ const methods = {
   drawnTexts,
   hide,
   hideInPicture,
+  hasBeenDrawn,
   countSecretsShown,
   cover,
   uncover,

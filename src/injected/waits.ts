@@ -26,3 +26,8 @@ export async function nextFrame(limitMs = 100): Promise<void> {
   await Promise.race([wait((done) => requestAnimationFrame(done)), pause(limitMs)]);
   await nextTask();
 }
+
+/** Until then, the screen may still show the document before this one. */
+export function hasBeenDrawn(): boolean {
+  return performance.getEntriesByType("paint").length > 0;
+}

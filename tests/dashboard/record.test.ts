@@ -6,6 +6,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { openViewer } from "../support/dashboard.ts";
 import { at, click, colourOf, until, watch } from "../support/live.ts";
 import { OWNER_KEY, ownerOf } from "../support/owner.ts";
+import { heldPage } from "../support/scenes.ts";
 import { BIN, tabOf, useWorld } from "../support/world.ts";
 
 const { site, world } = useWorld();
@@ -89,21 +90,35 @@ describe.skipIf(spawnSync("ffmpeg", ["-version"]).error)("with ffmpeg", () => {
     expect([join(world.project, "a.webm"), join(world.folder, "a.webm")].filter(existsSync)).toEqual([]);
   });
 
-  test("an agent's video has no frame of a secret or a takeover, and ends when its tab closes", async () => {
+  test("an agent's video has no frame of a secret, a takeover or a denied page, and ends when its tab closes", async () => {
+    owner.setPolicy("deny: [localhost]");
     const flip = `<button ${at(0)} onclick="document.body.style.background = 'blue'"></button>`;
     const { agent, tab } = await agentWith("filmed", painted("red", flip));
     const { ended } = await recording(["--agent", "filmed", "own.webm"]);
     const viewer = await openViewer(owner);
     onTestFinished(() => viewer.close());
+    // Long enough for a few frames to be taken, if any are.
+    const someFrames = () => new Promise((resolve) => setTimeout(resolve, 700));
     const staysAt = async (colour) => {
       await until(() => colourOf(viewer.last("frame"))).toBe(colour);
-      // Long enough for a few frames to be taken, if any are.
-      await new Promise((resolve) => setTimeout(resolve, 700));
+      await someFrames();
     };
     await watch(viewer, "full", tab);
     await viewer.ask("tab.takeOver", { tab });
     await viewer.ask("tab.input", { tab, events: click(100, 20) });
     await staysAt("b");
+    // A page that the agent may not see stays on the screen until the next one is drawn.
+    await viewer.ask("tab.navigate", { tab, url: site.crossPage(painted("lime")) });
+    await until(() => colourOf(viewer.last("frame"))).toBe("g");
+    await viewer.ask("tab.handBack", { tab });
+    const script = heldPage(site, "");
+    const leaving = agent.open(`<script src="${script.url}"></script>${painted("red")}`);
+    await script.reached();
+    await someFrames();
+    script.release();
+    await leaving;
+
+    await viewer.ask("tab.takeOver", { tab });
     const echo = `<input type=password aria-label=Password oninput="shown.textContent = value; document.body.style.background = 'lime'"><p id=shown>`;
     await viewer.ask("tab.navigate", { tab, url: site.page(painted("red", echo)) });
     await until(() => colourOf(viewer.last("frame"))).toBe("r");
@@ -112,6 +127,6 @@ describe.skipIf(spawnSync("ffmpeg", ["-version"]).error)("with ffmpeg", () => {
     await staysAt("g");
     await agent.call("tabs", { action: "close" });
     expect(await ended).toMatchObject({ status: 0, output: expect.stringContaining("stands still") });
-    expect([...new Set(coloursIn("own.webm"))]).toEqual(["r"]);
+    expect([...new Set(coloursIn("own.webm"))].filter((colour) => colour !== "rgb")).toEqual(["r"]);
   });
 });

@@ -1,7 +1,8 @@
 // The frames of `tabwarden record`. The command fetches them one at a time, and encodes them itself.
 import { randomUUID } from "node:crypto";
 import { setBounded } from "../../core/bounded.js";
-import { Deadline, ignore } from "../../core/deadline.js";
+import { Deadline, ignore, within } from "../../core/deadline.js";
+import type { PageDocument } from "../../page/document.js";
 import { afterGlimpse } from "../../page/glimpse.js";
 import type { Page } from "../../page/page.js";
 import { jpegSize, type Shot } from "../../page/screencast.js";
@@ -22,6 +23,8 @@ interface Recording {
   /** The agent that records its own tab. The owner's recording has none, and shows everything. */
   task: Task | undefined;
   last?: Shot | undefined;
+  /** The last document that was seen to be on the screen. */
+  drawn?: PageDocument;
 }
 
 function lasting(ms: number): Deadline {
@@ -36,6 +39,17 @@ function mayShow({ host, presence, parts, task, page }: Tab): boolean {
   }
   const url = page?.url ?? "about:blank";
   return !host.isOwners && !presence.held && judgeUrl(url).allow && host.sites.barsFrame(url) === undefined;
+}
+
+/** A screencast goes on showing the page before, which the agent may not be allowed, until this one is drawn. */
+async function isOnScreen(recording: Recording, page: Page): Promise<boolean> {
+  const { document } = page.frames.main;
+  if (!document) return false;
+  if (recording.drawn === document) return true;
+  if ((await within(document.ask("hasBeenDrawn").catch(ignore), WAIT_MS)) !== true) return false;
+  page.screencast.forget();
+  recording.drawn = document;
+  return true;
 }
 
 async function streamed(recording: Recording, page: Page): Promise<string | undefined> {
@@ -100,7 +114,8 @@ export class Recordings {
       return { state: page ? "withheld" : "same" };
     }
     const { edition } = tab.task.redactor;
-    const data = await (edition === 0 ? streamed(recording, page) : screened(tab, page));
+    const mayStream = edition === 0 && (await isOnScreen(recording, page));
+    const data = await (mayStream ? streamed(recording, page) : screened(tab, page));
     if (!isOver() && mayShow(tab) && edition === tab.task.redactor.edition && (data || edition === 0))
       return footageOf(data);
     recording.last = undefined;
