@@ -10,7 +10,7 @@ import { onTab } from "./on-tab.js";
 import type { Parts } from "./parts.js";
 import { decide } from "./policy/decide.js";
 import type { Wait } from "./requests.js";
-import { failure, isCrash, nextPage, outcomeOf, success, toFailure, withMail } from "./results.js";
+import { failure, isCrash, nextPage, outcomeOf, success, toFailure, withMail, withNote } from "./results.js";
 import { lease, leave, tabMeant } from "./tabs/lease.js";
 import { reloadCrashed } from "./tabs/recovery.js";
 import { endTurns } from "./tabs/turns.js";
@@ -89,7 +89,10 @@ export class CallPath {
       return Promise.resolve({ status: "ok", text: `withdrew ${request.id}` });
     if (request) return request.cancel ? requests.cancel(request.id) : requests.collect(request.id, wait);
     const same = requests.joinable(joinKey(call, tabMeant(call, this.parts)));
-    return same ? requests.collect(same, wait) : undefined;
+    if (!same) return undefined;
+    if (!requests.isPassedOver(same)) return requests.collect(same, wait);
+    const note = `note: this is the result of ${same}, your earlier call that asked the same. Nothing was done now; send it once more to do it again.`;
+    return requests.collect(same, wait).then((result) => withNote(result, call.task, note));
   }
 
   async #run(call: Call, deadline: Deadline): Promise<CallResult> {

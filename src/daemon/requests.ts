@@ -39,6 +39,7 @@ export class Requests {
   /** A call that is held several times is known by each of those ids. */
   readonly #pending = new Map<string, Job>();
   readonly #ended = new WeakSet<Job>();
+  #latest: Job | undefined;
   /** The urgent holds that each call has already answered `pending` for. */
   readonly #told = new WeakMap<Job, Set<Hold>>();
 
@@ -55,6 +56,7 @@ export class Requests {
   /** The job's result, or `pending` if it has none within the budget, or comes to wait for something urgent. */
   async answer(job: Job, { budgetMs, cancelled }: Wait, known?: string): Promise<CallResult> {
     let result: CallResult | undefined;
+    this.#latest = job;
     void job.result.then((given) => {
       result = given;
       this.#ended.add(job);
@@ -97,6 +99,12 @@ export class Requests {
   isRunning(id: string): boolean {
     const job = this.#pending.get(id);
     return job !== undefined && !this.#ended.has(job);
+  }
+
+  /** It has ended, and its agent has gone on to other calls without asking for the result. */
+  isPassedOver(id: string): boolean {
+    const job = this.#job(id);
+    return this.#ended.has(job) && job !== this.#latest;
   }
 
   collect(id: string, wait: Wait): Promise<CallResult> {

@@ -31,9 +31,18 @@ function asides({ task, tab, since, mail }: Envelope): string[] {
 /** Adds messages to a result that was made without them, as far as it has room. */
 export function withMail(result: CallResult, task: Task, mail: Mail): CallResult {
   const lines = mail.take(task, () => MAX_RESULT_BYTES - SPARE_BYTES - Buffer.byteLength(result.text));
-  if (lines.length === 0) return result;
-  const added = lines.map((line) => `\n${task.redactor.apply(line)}`).join("");
-  return { ...result, text: result.text.replace(/(\nmore: .*)?$/, (more) => added + more) };
+  return lines.length === 0 ? result : withLines(result, lines.map((line) => task.redactor.apply(line)));
+}
+
+/** A note for which a finished result has no room comes with the next. */
+export function withNote(result: CallResult, task: Task, note: string): CallResult {
+  if (Buffer.byteLength(result.text + note) < MAX_RESULT_BYTES) return withLines(result, [note]);
+  task.tell(note.replace("this is", "your last result was"));
+  return result;
+}
+
+function withLines(result: CallResult, lines: readonly string[]): CallResult {
+  return { ...result, text: result.text.replace(/(\nmore: .*)?$/, (more) => `\n${lines.join("\n")}${more}`) };
 }
 
 function firstPage(call: Envelope, lines: AsyncIterable<string>): Promise<string> {

@@ -60,6 +60,8 @@ export interface TabView {
   protected: string[];
   /** The owner opened it from the dashboard: it has no agent to be handed back to. */
   isOwners: boolean;
+  /** A popup whose page is held back at the limit. */
+  waitsForSlot: boolean;
   takenOver: boolean;
   /** A person's input holds its agent. */
   held: boolean;
@@ -88,7 +90,9 @@ export interface ProjectView {
   used: number;
   queue: { id: string; agent: string; priority: number; since: string; saved: boolean }[];
   monitoring: { branch: "scheduled" | "events"; active: boolean; nextRun: string | null; reason: string | null };
-  lastCheck: { time: string; trigger: string; blocker: string | null; nextAction: string } | null;
+  lastCheck: { time: string; trigger: string } | null;
+  /** What holds the project up now. */
+  blocker: { text: string; nextAction: string } | null;
 }
 
 export interface Overview {

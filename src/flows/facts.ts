@@ -4,7 +4,8 @@ import { nearest } from "../core/nearest.js";
 import { clip, quote } from "../core/text.js";
 import type { Home } from "../store/home.js";
 import { VersionedFile } from "../store/versioned.js";
-import { foldName, placeholdersIn } from "./variables.js";
+import { foldName } from "../core/names.js";
+import { placeholdersIn } from "./variables.js";
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_. -]{0,63}$/u;
 const MAX_FACTS = 500;

@@ -11,7 +11,8 @@ import type { Home } from "../store/home.js";
 import { readYaml } from "../store/yaml-file.js";
 import { NamedFiles } from "./named-files.js";
 import { MAX_STEPS, readStep, type Step, toValue, type Value } from "./steps.js";
-import { expandText, foldName, type Variables, variableNamed, variablesIn } from "./variables.js";
+import { foldName } from "../core/names.js";
+import { expandText, type Variables, variableNamed, variablesIn } from "./variables.js";
 
 const VERSION = 1;
 

@@ -4,7 +4,8 @@ import { isPrivateUrl, sanitizeUrl } from "../policy/sanitize.js";
 import { isTokenLike } from "../policy/tokens.js";
 import type { Playbook } from "./playbooks.js";
 import { listOf, type Step, type Value } from "./steps.js";
-import { foldName, placeholdersIn, type Variables, variablesIn } from "./variables.js";
+import { foldName } from "../core/names.js";
+import { placeholdersIn, type Variables, variablesIn } from "./variables.js";
 
 /** A step as the agent wrote it, with a lasting target in place of a ref or a point. */
 export interface Recorded extends Step {

@@ -5,7 +5,8 @@ import { clip, count, quote } from "../core/text.js";
 import { type Line, readTable, type Table } from "./csv.js";
 import type { Playbook } from "./playbooks.js";
 import type { Step } from "./steps.js";
-import { foldName, placeholdersIn, solePlaceholder, type Variables } from "./variables.js";
+import { foldName } from "../core/names.js";
+import { placeholdersIn, solePlaceholder, type Variables } from "./variables.js";
 
 export const MAX_ROWS = 10_000;
 

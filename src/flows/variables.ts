@@ -1,4 +1,5 @@
 // Putting variables and facts into a step. Secrets stay placeholders until they are typed.
+import { foldName } from "../core/names.js";
 import { PLACEHOLDER } from "../core/placeholders.js";
 import { listOf, type Step, type Value } from "./steps.js";
 
@@ -60,14 +61,6 @@ export function expandStep({ do: kind, target, value }: Step, lookup: Lookup): S
         ? undefined
         : expandValue(value, lookup);
   return { do: kind, target: target && expandText(target, lookup), value: expanded };
-}
-
-/** A name without what people vary in writing one: case, accents, spaces and marks. */
-export function foldName(name: string): string {
-  return name
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 export function variableNamed(vars: Variables, name: string): Value | undefined {

@@ -41,11 +41,16 @@ function scan(root: Element, limit: number, visit: (node: Node) => boolean): voi
 
 export function textOf(root: Element, limit: number, skip = "select"): string {
   let text = "";
+  const blocks = new Set<Node | null>();
   scan(root, limit, (node) => {
+    if (blocks.has(node.previousSibling)) text += "\n";
     if (node instanceof Text) text += node.data.replace(/\s+/g, " ");
     if (!isElement(node) || (node !== root && (matches(node, skip) || !isRendered(node)))) return false;
     const { display } = getComputedStyle(node);
-    if (display !== "inline" && display !== "contents") text += /^inline|cell/.test(display) ? " " : "\n";
+    if (display === "inline" || display === "contents") return true;
+    const isBlock = !/^inline|cell/.test(display);
+    if (isBlock) blocks.add(node);
+    text += isBlock ? "\n" : " ";
     return true;
   });
   return text.replace(/\s*\n\s*/g, "\n").trim();

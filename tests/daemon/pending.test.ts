@@ -47,6 +47,14 @@ test("the same call joins the pending one, with or without its tab's id, and run
   expect(requests()).toBe(2);
 });
 
+test("a result that was passed over is marked as the earlier call's", async () => {
+  const { id, url, release, requests } = await pendingLoad();
+  release();
+  await done("wait_for", { text: "Released" });
+  expect(await agent.call("navigate", { url })).toContain(`note: this is the result of ${id}, your earlier call`);
+  expect(requests()).toBe(1);
+});
+
 test("a form sent again while its answer is pending is posted once", async () => {
   const held = heldPage(site);
   await done("navigate", { url: site.page(`<form method=post action="${held.url}"><button>Order</button></form>`) });

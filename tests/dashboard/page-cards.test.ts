@@ -43,12 +43,15 @@ test("a card shows the target and the values, and its answer reaches the agent",
   await page.locator("article:focus", { hasText: "Pay for tea" }).waitFor();
   await expect.poll(() => page.title()).toBe("(1) tabwarden");
   await page.getByRole("row", { name: "Name Ada Greenwood" }).waitFor();
+  await page.shows("every payment on this site, of any amount");
   await page.getByRole("img", { name: /target/ }).click();
   await page.getByRole("dialog").getByRole("img").waitFor();
   await page.keyboard.press("Escape");
   await page.locator("dialog").waitFor({ state: "detached" });
   await page.answer(page.button("Approve once"));
   expect(await collect(first)).toContain("Paid");
+  await agent.call("team", { action: "send", to: "owner", text: "Tea is paid" });
+  await page.shows("writes: Tea is paid");
 
   const second = await tryToPay("Pay for cake");
   const card = page.getByRole("article", { name: "Pay for cake" });

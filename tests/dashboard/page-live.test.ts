@@ -93,6 +93,17 @@ test("the wheel, the page's dialog and the address bar work, and frames stop wit
   await expect.poll(() => page.inputsOf("frame.watch").at(-1)).toEqual({ tabs: [] });
 }, 120_000);
 
+test("keys that a page's dialog catches are no shortcuts, and Escape answers it", async () => {
+  const { page, picture, told } = await watch(`<button ${CENTRED} onclick="tell(confirm('Sure?'))">Ask</button>`);
+  await picture.click();
+  await page.locator(".page-dialog:focus").waitFor();
+  await page.keyboard.type("rP");
+  await page.keyboard.press("Escape");
+  await expect.poll(told).toBe("false");
+  expect(page.url()).toContain("#/tab/");
+  expect(page.inputsOf("agents.pause")).toEqual([]);
+}, 120_000);
+
 test("a popup is a click away, and the view goes back when it closes", async () => {
   const popup = site.page(`<title>Consent</title>`);
   const { page, picture } = await watch(`<button ${CENTRED} onclick="window.open('${popup}')">Sign in</button>`);

@@ -426,7 +426,7 @@ test.each([
 
 test("the question names the page, and shows an earlier step's values, a long text's end and whose rows are ticked", async () => {
   const rows = ["Ada", "Bo"].map((name) => `<tr><td><input type=checkbox aria-label=Select id=${name}><td>${name}`);
-  await agent.open(`<title>Rent</title><form method=post><div id=first><label>Amount <input name=sum></label>
+  await agent.open(`<title>Rent</title><form method=post><p>Total: $4</p><label>Due</label><div id=first><label>Amount <input name=sum></label>
     <input name=trap aria-label=Unused><button type=button onclick="first.hidden = true">Next</button></div>
     <textarea aria-label=Note>${"Hello there. ".repeat(40)}The end</textarea><table>${rows.join("")}</table>
     <button>Send money</button></form>`);
@@ -435,6 +435,7 @@ test("the question names the page, and shows an earlier step's values, a long te
   const { id, details } = await card("click", { target: "Send money" });
   expect(details.map((line) => line.replace(/ \[ref=e\d+\]|(Hello there. )+/g, ""))).toEqual([
     'on the page: "Rent"',
+    'amount shown: "Total: $4"',
     expect.stringMatching(/^goes to: /),
     '- "Amount": "9000"',
     '- "Note": "The end"',

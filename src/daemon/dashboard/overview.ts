@@ -31,6 +31,7 @@ function tabView(tab: Tab): TabView {
     opener: tab.opener ?? null,
     protected: seat ? protectionsOf(seat) : [],
     isOwners: task.isOwners,
+    waitsForSlot: tab.slot !== undefined,
     takenOver: takeover !== undefined,
     held: tab.presence.held,
     loading: page?.navigation.destination !== undefined,
@@ -76,6 +77,7 @@ function projectView({ root, state, monitor, parts }: Project): ProjectView {
   const waiting = queue.waiting(root).map(({ ticket, agent }) => ({ ...ticket, agent, saved: false }));
   const saved = savedTabs.dormant(root).map((request) => ({ ...request, saved: true }));
   const check = monitor.lastCheck;
+  const { blocker, nextAction } = monitor.standing();
   return {
     root,
     name: basename(root) || root,
@@ -90,9 +92,8 @@ function projectView({ root, state, monitor, parts }: Project): ProjectView {
       saved,
     })),
     monitoring: { branch, active: schedule?.active ?? false, nextRun: schedule?.nextRun ?? null, reason },
-    lastCheck: check
-      ? { time: check.time, trigger: check.trigger, blocker: check.blocker, nextAction: check.nextAction }
-      : null,
+    lastCheck: check ? { time: check.time, trigger: check.trigger } : null,
+    blocker: blocker ? { text: blocker, nextAction } : null,
   };
 }
 

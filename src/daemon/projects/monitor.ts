@@ -62,6 +62,11 @@ export class Monitor {
     if (this.monitoring.branch === "events") this.check(trigger);
   }
 
+  /** What a check would find now. Nothing is recorded, and nobody is told. */
+  standing(): Pick<Check, "blocker" | "nextAction"> {
+    return assess(this.#facts(undefined)).verdict;
+  }
+
   check(trigger: string, incident?: Incident): void {
     const facts = this.#facts(incident);
     const { verdict, news } = assess(facts);

@@ -137,7 +137,7 @@ export class AskOwner {
         `address: ${safeUrl(tab)}`,
         hasWindow
           ? "The tab is in front in the browser's window. No agent sees it until you approve, which hands it back."
-          : "Use the tab in the live view of tabwarden dashboard. No agent sees it until you approve, which hands it back.",
+          : "Use the tab in the dashboard's live view. No agent sees it until you approve, which hands it back.",
       ],
     };
   }

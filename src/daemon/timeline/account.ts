@@ -116,5 +116,6 @@ function ofFailure(call: Noted, { code, message, details }: Failure): Account {
 
 export function accountOf(call: Noted, ending: readonly string[] | Failure): Account {
   const { summary, evidence } = "code" in ending ? ofFailure(call, ending) : ofSuccess(call, ending);
-  return { summary: safeLine(call.task, summary), evidence: evidence.map((line) => safeLine(call.task, line)) };
+  const allowed = [...call.authorities].filter((one) => /^(owner|grant) /.test(one)).map((authority) => `allowed by: ${authority}`);
+  return { summary: safeLine(call.task, summary), evidence: [...allowed, ...evidence].map((line) => safeLine(call.task, line)) };
 }

@@ -13,12 +13,14 @@ const TOAST_MS = 4000;
 const ERROR_MS = 12_000;
 
 export const toast = new Cell<Toast | undefined>(undefined);
+/** The error that each action last showed, which its next success takes back. */
+const failures = new Map<ActionName, Toast | undefined>();
 let toastTimer: ReturnType<typeof setTimeout> | undefined;
 
-export function say(text: string, isError = false): void {
+export function say(text: string, isError = false, ms = isError ? ERROR_MS : TOAST_MS): void {
   toast.set({ text, isError });
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => toast.set(undefined), isError ? ERROR_MS : TOAST_MS);
+  toastTimer = setTimeout(() => toast.set(undefined), ms);
 }
 
 /** Without its code, which is for programs. */
@@ -36,9 +38,11 @@ export async function act<A extends ActionName>(
   try {
     const result = await link.ask(action, input);
     if (done) say(done);
+    else if (toast.value === failures.get(action)) toast.set(undefined);
     return { result };
   } catch (error) {
     say(problemOf(error), true);
+    failures.set(action, toast.value);
     return undefined;
   }
 }

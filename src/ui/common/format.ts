@@ -13,7 +13,8 @@ export function shortUrl(url: string): string {
 }
 
 export function titleOf({ title, url }: TabView): string {
-  return title || (url === "about:blank" ? "Blank tab" : shortUrl(url));
+  // A title may not turn the text around it.
+  return title.replace(/\p{Bidi_Control}/gu, "") || (url === "about:blank" ? "Blank tab" : shortUrl(url));
 }
 
 export function sourceOf({ mimeType, data }: Picture): string {

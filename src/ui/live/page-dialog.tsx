@@ -4,6 +4,9 @@ import type { DialogView } from "../../dashboard/views.js";
 import { act } from "../common/actions.js";
 import { Field, Form } from "../common/parts.js";
 
+/** One this long may scroll, which the keyboard has to reach. */
+const LONG_MESSAGE = 100;
+
 /** An alert, confirm or prompt of the page, which no frame shows. */
 export function PageDialog({ tab, dialog, onAnswer }: { tab: string; dialog: DialogView; onAnswer(): void }): VNode {
   const { type, message, defaultText } = dialog;
@@ -12,8 +15,10 @@ export function PageDialog({ tab, dialog, onAnswer }: { tab: string; dialog: Dia
   const id = useId();
   const isLeaving = type === "beforeunload";
   useLayoutEffect(() => {
+    const field = box.current?.querySelector("input");
+    field?.setSelectionRange(0, defaultText.length);
     // Only from the page's own keyboard, and onto no button: a key that was meant for the page must not answer.
-    if (document.activeElement?.matches(".keys")) (box.current?.querySelector("input") ?? box.current)?.focus();
+    if (document.activeElement?.matches(".keys")) (field ?? box.current)?.focus();
   }, []);
   const answer = (accept: boolean): void => {
     onAnswer();
@@ -28,10 +33,11 @@ export function PageDialog({ tab, dialog, onAnswer }: { tab: string; dialog: Dia
         tabIndex={-1}
         aria-labelledby={id}
         aria-describedby={`${id}-text`}
+        onKeyDown={(event) => event.key === "Escape" && answer(false)}
       >
         <Form class="stack" onSubmit={() => answer(true)}>
           <h2 id={id}>{isLeaving ? "Leave this page?" : "The page says"}</h2>
-          <p id={`${id}-text`}>{isLeaving ? "Changes that were made may not be saved." : message}</p>
+          <p id={`${id}-text`} class="page-dialog-text" tabIndex={message.length > LONG_MESSAGE ? 0 : undefined}>{isLeaving ? "Changes that were made may not be saved." : message}</p>
           {type === "prompt" && <Field label="Your answer" value={text} onInput={setText} />}
           <div class="buttons end">
             {type !== "alert" && (

@@ -79,7 +79,7 @@ function Controls({ project: { root, limit, state } }: { project: ProjectView })
 }
 
 function Project({ project }: { project: ProjectView }): VNode {
-  const { name, root, state, monitoring, lastCheck } = project;
+  const { name, root, state, monitoring, lastCheck, blocker } = project;
   const mayManage = useRight("manage");
   return (
     <div class="panel padded stack">
@@ -101,14 +101,13 @@ function Project({ project }: { project: ProjectView }): VNode {
             <dt>Last check</dt>
             <dd>
               <Ago time={lastCheck.time} /> ({lastCheck.trigger.replaceAll("_", " ")})
-              <p class="muted">Next: {lastCheck.nextAction}</p>
             </dd>
           </>
         )}
-        {lastCheck?.blocker && (
+        {blocker && (
           <>
             <dt>Blocker</dt>
-            <dd>{lastCheck.blocker}</dd>
+            <dd>{blocker.text}<p class="muted">Next: {blocker.nextAction}</p></dd>
           </>
         )}
       </dl>

@@ -26,7 +26,8 @@ export function Holder({ tab: { agent, taskTitle, isOwners } }: { tab: TabView }
 export function TabChips({ tab }: { tab: TabView }): VNode {
   return (
     <p class="chips">
-      {tab.takenOver && <Chip tone="info">taken over</Chip>}
+      {tab.waitsForSlot && <Chip tone="warn">waits for a free slot</Chip>}
+      {tab.takenOver && !tab.isOwners && <Chip tone="info">taken over</Chip>}
       {tab.held && !tab.takenOver && <Chip tone="info">agent held</Chip>}
       {tab.dialog && <Chip tone="warn">dialog open</Chip>}
       {tab.protected

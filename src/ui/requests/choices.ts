@@ -19,6 +19,14 @@ const KINDS: Record<string, string> = {
   blocked_queue: "Blocked queue",
 };
 
+const REACHES: Record<string, string> = {
+  pay: "every payment on this site, of any amount",
+  delete: "every deletion on this site",
+  publish: "all publishing on this site",
+  send: "all sending on this site, to anyone",
+  submit: "every form on this site",
+};
+
 const APPROVALS: Record<Scope, Choice> = {
   once: { scope: "once", label: "Approve once", key: "A", done: "Approved once" },
   task: { scope: "task", label: "Approve for this task", key: "T", done: "Approved for this task" },
@@ -31,6 +39,13 @@ export function kindOf({ kind }: Card): string {
 
 export function isNotice({ kind }: Card): boolean {
   return kind === "blocked_queue";
+}
+
+/** What a yes beyond `once` lets the agent do without asking again. */
+export function reachOf({ kind, scopes }: Card): string | undefined {
+  const wide = scopes.filter((scope) => scope !== "once").map((scope) => (scope === "task" ? "for this task" : scope));
+  const reach = REACHES[kind];
+  return reach && wide.length > 0 ? `A yes ${wide.join(" or ")} allows ${reach}.` : undefined;
 }
 
 export function choicesOf(card: Card): Choice[] {

@@ -7,7 +7,7 @@ import { shortcutsSwitch, useShortcuts } from "../common/shortcuts.js";
 import { go, hrefOf } from "../route.js";
 import { useRight } from "../store.js";
 import { CardBody } from "./card-body.js";
-import { type Choice, choicesOf, isNotice, kindOf } from "./choices.js";
+import { type Choice, choicesOf, isNotice, kindOf, reachOf } from "./choices.js";
 import { useSteadiness } from "./steadiness.js";
 
 interface Props {
@@ -61,9 +61,11 @@ export function RequestCard({ card, isCurrent, upheaval, onFocus, onAnswer }: Pr
     if (!buttons.current || isInView(buttons.current)) return run(event);
     buttons.current.scrollIntoView({ block: "nearest" });
     steadiness.unsettle();
+    say(`${id} was out of sight. Look at it, and press the key again.`);
   };
 
   const choices = choicesOf(card);
+  const reach = reachOf(card);
   const isTakeover = card.kind === "takeover" && tab !== null;
   const keyOf = (key: string): string | undefined => (isCurrent ? key : undefined);
   useShortcuts(
@@ -94,6 +96,7 @@ export function RequestCard({ card, isCurrent, upheaval, onFocus, onAnswer }: Pr
         </span>
       </div>
       <CardBody card={card} headingId={headingId} />
+      {mayAnswer && reach && <p class="small muted">{reach}</p>}
       {mayAnswer && card.offersActions && (
         <label class="check">
           <input type="checkbox" checked={withActions} onChange={() => setWithActions(!withActions)} />

@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { foldName } from "../../core/names.js";
+import { say } from "../common/actions.js";
 import { ConfirmButton } from "../common/modal.js";
 import { Field, Form } from "../common/parts.js";
 import { change, type SettingsProps } from "./change.js";
@@ -60,6 +62,8 @@ export function Facts({ settings: { facts } }: SettingsProps): VNode {
   const [name, setName] = useState("");
   const [value, setValue] = useState("");
   async function add(): Promise<void> {
+    const taken = facts.find((fact) => foldName(fact.name) === foldName(name));
+    if (taken) return say(`There is a fact named ${taken.name} already. Edit it above, or choose another name.`, true);
     if (!(await change("fact.set", { name, value }, `Saved ${name}.`))) return;
     setName("");
     setValue("");

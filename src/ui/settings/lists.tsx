@@ -31,7 +31,7 @@ export function Grants({ settings: { grants } }: SettingsProps): VNode {
       {grants.map(({ id, project, kind, subject, grantedAt }) => (
         <Row
           key={id}
-          name={`${kind} ${subject}`}
+          name={`${kind} ${subject}${kind === "pay" ? ", any amount" : ""}`}
           lines={[`In ${folderName(project)}, since ${dateAndTime(grantedAt)}`]}
         >
           <button type="button" onClick={() => change("grant.revoke", { id }, "Revoked. Agents will ask again.")}>

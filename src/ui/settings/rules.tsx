@@ -69,6 +69,7 @@ function Editor({ policy }: { policy: Settings["policy"] }): VNode {
 function Check({ projects }: { projects: string[] }): VNode {
   const [url, setUrl] = useState("");
   const [project, setProject] = useState("");
+  const isEdited = edit.use() !== undefined;
   const [found, setFound] = useState<Result<"policy.check">>();
   const check = async (): Promise<void> =>
     setFound((await act("policy.check", { url: url.trim(), project: project || undefined }))?.result);
@@ -96,6 +97,7 @@ function Check({ projects }: { projects: string[] }): VNode {
         {found && (
           <>
             <Chip tone={TONES[found.verdict]}>{found.verdict}</Chip> {found.rule}
+            {isEdited && " (by the saved rules, without your changes above)"}
           </>
         )}
       </p>

@@ -1,16 +1,18 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { toast } from "../common/actions.js";
+import { say, toast } from "../common/actions.js";
 import { count } from "../common/format.js";
 import { IconButton } from "../common/icons.js";
 import { LiveView } from "../live/live-view.js";
 import { OverviewView } from "../overview/overview.js";
 import { type Place, place } from "../route.js";
 import { SettingsView } from "../settings/settings.js";
-import { cards, connection, overview, rights } from "../store.js";
+import { cards, connection, messages, overview, rights } from "../store.js";
 import { TimelineView } from "../timeline/timeline.js";
 import { Outside, Visitor } from "./screens.js";
 import { TopBar } from "./top-bar.js";
+
+const MESSAGE_MS = 15_000;
 
 function View({ here }: { here: Place }): VNode {
   const held = rights.use();
@@ -38,8 +40,18 @@ function Announcer(): VNode {
   );
 }
 
+/** The list of messages may be out of sight. */
+function useMessageToasts(): void {
+  const latest = messages.use().findLast(({ to, from }) => to === "owner" && !from.isOwner);
+  useEffect(() => {
+    if (latest && Date.now() - Date.parse(latest.time) < MESSAGE_MS)
+      say(`Agent ${latest.from.name} writes: ${latest.text.slice(0, 200)}`, false, MESSAGE_MS);
+  }, [latest?.time]);
+}
+
 function Toasts(): VNode {
   const shown = toast.use();
+  useMessageToasts();
   return (
     <div class="toasts" aria-live="polite">
       {shown && (

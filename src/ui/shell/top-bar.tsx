@@ -14,7 +14,8 @@ function Views(): VNode {
   const mayManage = useRight("manage");
   const showFirst = (): void => go(first ? "request" : "overview", first);
   const current = (...views: string[]): "page" | undefined => (views.includes(view) ? "page" : undefined);
-  useShortcuts({ R: showFirst, "Shift+P": () => act("agents.pause", {}) });
+  // In the live view a page can take the keyboard away in mid-sentence, and the rest must not lead to a card.
+  useShortcuts(view === "tab" ? {} : { R: showFirst, "Shift+P": () => act("agents.pause", {}) });
   return (
     <nav aria-label="Views">
       <a href={hrefOf("overview")} aria-current={current("overview", "request")}>
