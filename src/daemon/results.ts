@@ -31,7 +31,12 @@ function asides({ task, tab, since, mail }: Envelope): string[] {
 /** Adds messages to a result that was made without them, as far as it has room. */
 export function withMail(result: CallResult, task: Task, mail: Mail): CallResult {
   const lines = mail.take(task, () => MAX_RESULT_BYTES - SPARE_BYTES - Buffer.byteLength(result.text));
-  return lines.length === 0 ? result : withLines(result, lines.map((line) => task.redactor.apply(line)));
+  return lines.length === 0
+    ? result
+    : withLines(
+        result,
+        lines.map((line) => task.redactor.apply(line)),
+      );
 }
 
 /** A note for which a finished result has no room comes with the next. */

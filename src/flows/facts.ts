@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { Failure } from "../core/errors.js";
+import { foldName } from "../core/names.js";
 import { nearest } from "../core/nearest.js";
 import { clip, quote } from "../core/text.js";
 import type { Home } from "../store/home.js";
 import { VersionedFile } from "../store/versioned.js";
-import { foldName } from "../core/names.js";
 import { placeholdersIn } from "./variables.js";
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_. -]{0,63}$/u;

@@ -4,6 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { stringify } from "yaml";
 import * as z from "zod";
 import { Failure, messageOf } from "../core/errors.js";
+import { foldName } from "../core/names.js";
 import { nearest } from "../core/nearest.js";
 import { clip, count, quote } from "../core/text.js";
 import { normalizeUrl, originOf } from "../policy/urls.js";
@@ -11,7 +12,6 @@ import type { Home } from "../store/home.js";
 import { readYaml } from "../store/yaml-file.js";
 import { NamedFiles } from "./named-files.js";
 import { MAX_STEPS, readStep, type Step, toValue, type Value } from "./steps.js";
-import { foldName } from "../core/names.js";
 import { expandText, type Variables, variableNamed, variablesIn } from "./variables.js";
 
 const VERSION = 1;

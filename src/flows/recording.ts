@@ -1,10 +1,11 @@
 // From the steps of a run that succeeded to a playbook, which holds no password and no token.
+
+import { foldName } from "../core/names.js";
 import { MASK } from "../core/text.js";
 import { isPrivateUrl, sanitizeUrl } from "../policy/sanitize.js";
 import { isTokenLike } from "../policy/tokens.js";
 import type { Playbook } from "./playbooks.js";
 import { listOf, type Step, type Value } from "./steps.js";
-import { foldName } from "../core/names.js";
 import { placeholdersIn, type Variables, variablesIn } from "./variables.js";
 
 /** A step as the agent wrote it, with a lasting target in place of a ref or a point. */

@@ -1,7 +1,8 @@
 // Knowing a row again in a file that was sorted, saved anew or edited since it was run.
+
+import { foldName } from "../core/names.js";
 import { digest, type Entry } from "./journal.js";
 import type { Row } from "./sheet.js";
-import { foldName } from "../core/names.js";
 
 export interface RowIdentity {
   /** From the values that the playbook uses. Equal rows are numbered. */

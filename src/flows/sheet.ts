@@ -1,11 +1,11 @@
 // A CSV file as rows for a playbook: which column feeds which variable, and what is wrong with a row.
 import { Failure } from "../core/errors.js";
+import { foldName } from "../core/names.js";
 import { nearest } from "../core/nearest.js";
 import { clip, count, quote } from "../core/text.js";
 import { type Line, readTable, type Table } from "./csv.js";
 import type { Playbook } from "./playbooks.js";
 import type { Step } from "./steps.js";
-import { foldName } from "../core/names.js";
 import { placeholdersIn, solePlaceholder, type Variables } from "./variables.js";
 
 export const MAX_ROWS = 10_000;

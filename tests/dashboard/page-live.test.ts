@@ -99,7 +99,7 @@ test("keys that a page's dialog catches are no shortcuts, and Escape answers it"
   await page.locator(".page-dialog:focus").waitFor();
   await page.keyboard.type("rP");
   await page.keyboard.press("Escape");
-  await expect.poll(told).toBe("false");
+  await expect.poll(told).toBe(false);
   expect(page.url()).toContain("#/tab/");
   expect(page.inputsOf("agents.pause")).toEqual([]);
 }, 120_000);

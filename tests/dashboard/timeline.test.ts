@@ -265,7 +265,11 @@ test("a takeover's card shows the tab as it was last pictured, and its step has 
   await outcome(gus, "wait_for", { id });
   await gus.open("<h1>Next</h1>");
   await gus.picture("navigate");
-  expect((await gus.steps())[1]).toMatchObject({ tool: "browser_ask_owner", evidence: [], hasPicture: false });
+  expect((await gus.steps())[1]).toMatchObject({
+    tool: "browser_ask_owner",
+    evidence: [expect.stringMatching(/^allowed by: owner r\d+ /)],
+    hasPicture: false,
+  });
   await gus.call("close");
 });
 

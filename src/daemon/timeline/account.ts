@@ -116,6 +116,11 @@ function ofFailure(call: Noted, { code, message, details }: Failure): Account {
 
 export function accountOf(call: Noted, ending: readonly string[] | Failure): Account {
   const { summary, evidence } = "code" in ending ? ofFailure(call, ending) : ofSuccess(call, ending);
-  const allowed = [...call.authorities].filter((one) => /^(owner|grant) /.test(one)).map((authority) => `allowed by: ${authority}`);
-  return { summary: safeLine(call.task, summary), evidence: [...allowed, ...evidence].map((line) => safeLine(call.task, line)) };
+  const allowed = [...call.authorities]
+    .filter((one) => /^(owner|grant) /.test(one))
+    .map((authority) => `allowed by: ${authority}`);
+  return {
+    summary: safeLine(call.task, summary),
+    evidence: [...allowed, ...evidence].map((line) => safeLine(call.task, line)),
+  };
 }

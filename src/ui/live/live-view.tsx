@@ -18,7 +18,8 @@ const STEPS_SHOWN = 8;
 function explanationOf({ agent, isOwners, takenOver, waitsForSlot }: TabView): string {
   if (isOwners) return "This tab is your own. No agent sees it.";
   if (takenOver) return "This tab is yours until you hand it back. No agent sees it, and the site rules are lifted.";
-  if (waitsForSlot) return "This popup loads once the project has a free slot. Take it over to load it now, beyond the limit.";
+  if (waitsForSlot)
+    return "This popup loads once the project has a free slot. Take it over to load it now, beyond the limit.";
   if (agent === null) return "This tab waits in the pool, and an agent may be given it at any moment.";
   return "Your input holds the agent until two seconds after you stop. Taking over also hides the tab from it and lifts the site rules.";
 }

@@ -37,7 +37,9 @@ export function PageDialog({ tab, dialog, onAnswer }: { tab: string; dialog: Dia
       >
         <Form class="stack" onSubmit={() => answer(true)}>
           <h2 id={id}>{isLeaving ? "Leave this page?" : "The page says"}</h2>
-          <p id={`${id}-text`} class="page-dialog-text" tabIndex={message.length > LONG_MESSAGE ? 0 : undefined}>{isLeaving ? "Changes that were made may not be saved." : message}</p>
+          <p id={`${id}-text`} class="page-dialog-text" tabIndex={message.length > LONG_MESSAGE ? 0 : undefined}>
+            {isLeaving ? "Changes that were made may not be saved." : message}
+          </p>
           {type === "prompt" && <Field label="Your answer" value={text} onInput={setText} />}
           <div class="buttons end">
             {type !== "alert" && (

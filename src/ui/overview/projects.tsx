@@ -107,7 +107,10 @@ function Project({ project }: { project: ProjectView }): VNode {
         {blocker && (
           <>
             <dt>Blocker</dt>
-            <dd>{blocker.text}<p class="muted">Next: {blocker.nextAction}</p></dd>
+            <dd>
+              {blocker.text}
+              <p class="muted">Next: {blocker.nextAction}</p>
+            </dd>
           </>
         )}
       </dl>
