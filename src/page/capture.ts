@@ -23,11 +23,15 @@ export interface Shot {
   height: number;
   /** Image pixels per CSS pixel. */
   scale: number;
+  /** The part that it shows, in CSS pixels, of an area that was too large. */
+  cut: { width: number; height: number } | undefined;
   /** How many places were blacked out. */
   covered: number;
 }
 
-const MAX_PIXELS = 100_000_000;
+/** In CSS pixels. The browser may never finish the picture of a larger area, however far it is scaled down. */
+const MAX_PIXELS = 40_000_000;
+const MAX_WIDTH = 20_000;
 const FORMAT_MAX_SIDE: Record<ImageType, number> = { png: 65_000, jpeg: 65_000, webp: 16_000 };
 
 /** The target's bounds in the tab's viewport. */
@@ -66,7 +70,7 @@ export async function screenshot(
   target: Target | undefined,
   { type, fullPage, maxSide }: ShotOptions,
 ): Promise<Shot> {
-  const { session } = visit.page;
+  const { session, screencast } = visit.page;
   await afterGlimpse(visit.page);
   const main = await visit.mainDocument();
   await visit.ask(main, "firstPaint");
@@ -78,22 +82,23 @@ export async function screenshot(
     fullPage && !bounds
       ? cssContentSize
       : { ...inView, x: inView.x + cssVisualViewport.pageX, y: inView.y + cssVisualViewport.pageY };
-  const [width, height] = [Math.max(1, Math.round(area.width)), Math.max(1, Math.round(area.height))];
+  const width = Math.min(Math.max(1, Math.round(area.width)), MAX_WIDTH);
+  const wholeHeight = Math.max(1, Math.round(area.height));
+  const height = Math.min(wholeHeight, Math.floor(MAX_PIXELS / width));
   const side = Math.min(maxSide ?? Number.POSITIVE_INFINITY, FORMAT_MAX_SIDE[type]);
-  const scale = Math.min(1, side / Math.max(width, height), Math.sqrt(MAX_PIXELS / (width * height)));
+  const scale = Math.min(1, side / Math.max(width, height));
   const fits =
     inView.x >= 0 && inView.y >= 0 && inView.x + width <= viewport.width && inView.y + height <= viewport.height;
   visit.waitingFor = "the screenshot";
-  const take = (): Promise<{ data: string }> =>
-    visit.whileBusy(() =>
-      session.send("Page.captureScreenshot", {
-        format: type,
-        ...(type !== "png" && { quality: 80 }),
-        // One image pixel to a CSS pixel, so that a place in the picture serves as an `@x,y` target.
-        clip: { x: area.x, y: area.y, width, height, scale: scale / pixelRatio },
-        captureBeyondViewport: !fits,
-      }),
-    );
+  const capture = (): Promise<{ data: string }> =>
+    session.send("Page.captureScreenshot", {
+      format: type,
+      ...(type !== "png" && { quality: 80 }),
+      // One image pixel to a CSS pixel, so that a place in the picture serves as an `@x,y` target.
+      clip: { x: area.x, y: area.y, width, height, scale: scale / pixelRatio },
+      captureBeyondViewport: !fits,
+    });
+  const take = (): Promise<{ data: string }> => visit.whileBusy(() => screencast.drawingFor(capture(), visit.deadline));
   const {
     picture: { data },
     covered,
@@ -108,6 +113,7 @@ export async function screenshot(
     width: Math.round(width * scale),
     height: Math.round(height * scale),
     scale,
+    cut: height < wholeHeight || area.width > MAX_WIDTH ? { width, height } : undefined,
     covered,
   };
 }

@@ -34,6 +34,7 @@ const LINGER_MS = 500;
 /** A browser that lacks `sendLastFrame` may have dropped the last change. A new start always brings a frame. */
 const RECHECK_MS = 600;
 const RETRY_MS = 50;
+const NUDGE_MS = 1000;
 /** A page that hangs, or waits for a navigation, answers no start until that is over. */
 const MAX_UNANSWERED = 20;
 
@@ -63,6 +64,14 @@ export class Screencast {
 
   keepAwake(): Promise<void> {
     return this.#start("awake");
+  }
+
+  /** A very large capture can wait for ever for a frame that nobody asks for. Each new start asks for one. */
+  async drawingFor<T>(capture: Promise<T>, until: Deadline): Promise<T> {
+    const timer = setInterval(() => {
+      if (this.#mode && this.#unanswered === 0) void this.#start(this.#mode);
+    }, NUDGE_MS);
+    return until.race(capture).finally(() => clearInterval(timer));
   }
 
   /** Drops the frames that wait here and in the browser. */

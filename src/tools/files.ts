@@ -114,7 +114,7 @@ export const fileTools: Tool[] = [
     async run({ target: where, filename: name, fullPage = false, inline, ...input }, { visit, files }) {
       const type = input.type ?? TYPE_BY_EXTENSION[extname(name ?? "").toLowerCase()] ?? "png";
       const element = where === undefined ? undefined : await locate(visit, where, "read");
-      const { data, width, height, scale, covered } = await screenshot(visit, element, {
+      const { data, width, height, scale, cut, covered } = await screenshot(visit, element, {
         type,
         fullPage,
         maxSide: inline ? MAX_INLINE_SIDE : undefined,
@@ -125,6 +125,9 @@ export const fileTools: Tool[] = [
       return {
         lines: [
           `screenshot: ${path} (${size}, ${count(data.length, "byte")})`,
+          ...(cut
+            ? [`note: it shows only the first ${cut.width}×${cut.height} px; for the rest, scroll or name an element`]
+            : []),
           ...(covered > 0 ? ["note: secrets and passwords are blacked out"] : []),
         ],
         ...(inline && { image: { data, mimeType: `image/${type}` } }),

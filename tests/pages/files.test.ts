@@ -184,6 +184,12 @@ describe("a screenshot", () => {
     expect(pngSize(Buffer.from(content[1].data, "base64")).height).toBe(2000);
   });
 
+  test("of a page that is too high for the browser shows its start, and says so", async () => {
+    await agent.open('<body style="margin: 0"><div style="height: 90000px"></div>');
+    const text = await agent.call("take_screenshot", { fullPage: true, type: "jpeg" });
+    expect(text).toMatch(/^note: it shows only the first \d+×3\d{4} px/m);
+  });
+
   test("of an element in a cross-site frame of a background tab shows that element", async () => {
     const frame = site.crossPage(
       '<div role=img aria-label=Chart style="width: 120px; height: 60px; background: #0f0"></div>',
