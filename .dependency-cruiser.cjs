@@ -10,6 +10,8 @@ const MAY_IMPORT = {
   policy: [],
   tabs: [],
   wire: ["store"],
+  extension: [],
+  host: ["store", "wire"],
   page: ["cdp", "injected"],
   browser: ["cdp", "page"],
   owner: ["store", "policy"],

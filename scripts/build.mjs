@@ -118,6 +118,7 @@ const forNode = {
 const processes = {
   cli: "cli/main",
   daemon: "daemon/main",
+  host: "host/main",
   browsers: "browser/find",
   keychain: "store/keychain-process",
   ...LAZY,
@@ -141,6 +142,19 @@ await bundle({
   target: ["chrome120", "firefox121", "safari17"],
   minify: true,
 });
+
+await bundle({
+  entryPoints: ["src/extension/worker.ts"],
+  outdir: "dist/extension",
+  format: "iife",
+  target: "chrome125",
+  define: { TABWARDEN_VERSION: JSON.stringify(version) },
+});
+const extension = JSON.parse(readFileSync(join(root, "src", "extension", "manifest.json"), "utf8"));
+writeFileSync(
+  join(root, "dist", "extension", "manifest.json"),
+  JSON.stringify({ ...extension, version: version.replace(/[-+].*/, "") }, null, 2),
+);
 
 const catalog = { exports: /** @type {typeof import("../src/tools/manifest.js")} */ ({}) };
 const catalogCode = await bundle({ ...forNode, entryPoints: ["src/tools/manifest.ts"], write: false });

@@ -1,8 +1,8 @@
-// The network gate. It is set on the browser itself, so it also sees a popup's first request and each redirect hop.
+// The network gate. Set on a browser itself, it also sees a popup's first request. It sees each redirect hop.
 import type { Protocol, Session } from "../cdp/connection.js";
-import { ignore } from "../core/deadline.js";
+import { ignore, within } from "../core/deadline.js";
 import { answerHttpPrompts } from "./http-sign-in.js";
-import { Senders } from "./senders.js";
+import type { SenderFinder } from "./senders.js";
 import { refusalOf } from "./verdicts.js";
 
 const EMPTY_PAGE = { responseCode: 200, responseHeaders: [{ name: "content-type", value: "text/html" }], body: "" };
@@ -12,46 +12,51 @@ const GATED = (["Document", "XHR", "Fetch", "Script", "Stylesheet"] as const).ma
   resourceType,
 }));
 
+/** A tab that hangs must not hold up the others. */
+const WIDEN_MS = 2000;
+const EVERYTHING = [{ urlPattern: "*" }];
+
 export class Gate {
-  readonly senders: Senders;
+  readonly #sessions = new Set<Session>();
   #widened: Promise<unknown> | undefined;
 
-  constructor(readonly browser: Session) {
-    this.senders = new Senders(browser);
-    browser.on("Fetch.requestPaused", (paused) => {
-      this.#decide(paused).catch(() => this.#fail(paused.requestId, "Aborted"));
+  /** Gates the requests of a session: a whole browser's, or one tab's or frame's. */
+  watch(session: Session, senders: SenderFinder): Promise<unknown> {
+    for (const old of this.#sessions) if (old.closed) this.#sessions.delete(old);
+    this.#sessions.add(session);
+    session.on("Fetch.requestPaused", (paused) => {
+      this.#decide(session, senders, paused).catch(() => fail(session, paused.requestId, "Aborted"));
     });
-    answerHttpPrompts(browser, (frameId) => this.senders.known(frameId, false)?.page);
-  }
-
-  open(): Promise<unknown> {
-    return this.browser.send("Fetch.enable", { patterns: GATED, handleAuthRequests: true });
+    answerHttpPrompts(session, (frameId) => senders.known(frameId, false)?.page);
+    return session.send("Fetch.enable", { patterns: this.#widened ? EVERYTHING : GATED, handleAuthRequests: true });
   }
 
   /** Images, fonts and the rest pause only once some policy has a `deny`, since each pause costs a millisecond. */
   watchEverything(): Promise<unknown> {
-    this.#widened ??= this.browser
-      .send("Fetch.enable", { patterns: [{ urlPattern: "*" }], handleAuthRequests: true })
-      .catch(ignore);
+    this.#widened ??= Promise.allSettled(
+      [...this.#sessions].map((session) =>
+        within(session.send("Fetch.enable", { patterns: EVERYTHING, handleAuthRequests: true }), WIDEN_MS),
+      ),
+    );
     return this.#widened;
   }
 
-  async #decide(paused: Protocol.Fetch.RequestPausedEvent): Promise<void> {
-    const { browser, senders } = this;
+  async #decide(session: Session, senders: SenderFinder, paused: Protocol.Fetch.RequestPausedEvent): Promise<void> {
     const { requestId, frameId, resourceType, request } = paused;
     const isDocument = resourceType === "Document";
-    if (senders.isOutcast(frameId)) return this.#fail(requestId, "Aborted");
+    if (senders.isOutcast(frameId)) return fail(session, requestId, "Aborted");
     const sender = senders.known(frameId, isDocument) ?? (await senders.trace(frameId, request.url, isDocument));
     const page = sender?.navigating && sender.page;
-    if (page?.scrubbing) return void browser.send("Fetch.fulfillRequest", { requestId, ...EMPTY_PAGE }).catch(ignore);
+    if (page?.scrubbing) return void session.send("Fetch.fulfillRequest", { requestId, ...EMPTY_PAGE }).catch(ignore);
     const refusal = sender && (await refusalOf(sender, paused));
-    if (refusal) return this.#fail(requestId, refusal);
+    if (refusal) return fail(session, requestId, refusal);
     if (page?.host.slot) await page.host.slot;
     if (page?.host.sites.deniesRequests) await this.watchEverything();
-    browser.send("Fetch.continueRequest", { requestId }).catch(ignore);
+    if (page) await senders.beforeDocument?.(request.url);
+    session.send("Fetch.continueRequest", { requestId }).catch(ignore);
   }
+}
 
-  #fail(requestId: string, errorReason: Protocol.Network.ErrorReason): void {
-    this.browser.send("Fetch.failRequest", { requestId, errorReason }).catch(ignore);
-  }
+function fail(session: Session, requestId: string, errorReason: Protocol.Network.ErrorReason): void {
+  session.send("Fetch.failRequest", { requestId, errorReason }).catch(ignore);
 }

@@ -1,29 +1,54 @@
 import { join } from "node:path";
-import { ignore } from "../core/deadline.js";
+import { ignore, Signal } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
-import { Browser } from "./browser.js";
+import type { Browser } from "./browser.js";
 import type { DownloadSettings } from "./downloads.js";
 import { type LaunchSettings, launch } from "./launch.js";
+import { ManagedBrowser } from "./managed.js";
+import { Channel } from "./own/channel.js";
+import { OwnBrowser } from "./own/own-browser.js";
+
+/** The profile that stands for the owner's everyday browser. */
+export const OWN = "own";
+/** A stopped worker is started again within 4 s. */
+const EXTENSION_MS = 8000;
 
 export interface ProfileSettings {
   folderOf(profile: string): string;
+  isExtensionSetUp(): boolean;
   launchSettings(): LaunchSettings;
   keepUnclaimedDownload: DownloadSettings["keepUnclaimed"];
 }
 
-/** The managed browsers, one a profile. Each starts when first needed, and again after it has died. */
+/** The browsers, one a profile. A managed one starts when first needed, and again after it has died. */
 export class Profiles {
+  readonly extension = new Channel();
+  readonly #connected = new Signal();
   readonly #starting = new Map<string, Promise<Browser>>();
   readonly #started = new Map<string, Browser>();
   readonly #vacated = new Set<string>();
 
-  constructor(readonly settings: ProfileSettings) {}
+  constructor(readonly settings: ProfileSettings) {
+    this.extension.on("connected", (greeting) => {
+      this.#started.set(OWN, new OwnBrowser(this.extension, greeting));
+      this.#connected.notify();
+    });
+  }
+
+  /** The owner's browser, while its extension is connected. */
+  get own(): OwnBrowser | undefined {
+    const browser = this.#started.get(OWN);
+    return browser instanceof OwnBrowser && browser.running ? browser : undefined;
+  }
 
   running(): [profile: string, browser: Browser][] {
     return [...this.#started].filter(([, browser]) => browser.running);
   }
 
+  browser(profile: typeof OWN): Promise<OwnBrowser>;
+  browser(profile: string): Promise<Browser>;
   browser(profile: string): Promise<Browser> {
+    if (profile === OWN) return this.#awaitOwn();
     if (this.#vacated.has(profile)) {
       const message = `the owner is signing in to the profile ${profile}. Nothing was done. Try again once they are done.`;
       return Promise.reject(new Failure("paused", message));
@@ -39,7 +64,7 @@ export class Profiles {
   async vacate(profile: string): Promise<void> {
     this.#vacated.add(profile);
     await this.#starting.get(profile)?.catch(ignore);
-    await this.#started.get(profile)?.process.stop();
+    await this.#started.get(profile)?.stop();
   }
 
   reoccupy(profile: string): void {
@@ -48,15 +73,28 @@ export class Profiles {
 
   async stop(): Promise<void> {
     await Promise.all([...this.#starting.values()].map((starting) => starting.catch(ignore)));
-    await Promise.all([...this.#started.values()].map(({ process }) => process.stop()));
+    await Promise.all([...this.#started.values()].map((browser) => browser.stop()));
+  }
+
+  async #awaitOwn(): Promise<OwnBrowser> {
+    if (!this.own && this.settings.isExtensionSetUp())
+      await this.#connected.until(() => Boolean(this.own ?? this.extension.mismatched), EXTENSION_MS);
+    if (this.own) return this.own;
+    const { mismatched } = this.extension;
+    throw new Failure(
+      "unsupported",
+      mismatched
+        ? `the extension in the owner's browser (${mismatched.version}) does not match this daemon. Nothing was done. The owner can run tabwarden stop and tabwarden setup extension, then reload it at chrome://extensions.`
+        : "the owner's browser is not connected. Nothing was done. The owner has to open it, with the extension that tabwarden setup extension installs; or use another profile.",
+    );
   }
 
   async #start(profile: string): Promise<Browser> {
-    await this.#started.get(profile)?.process.stop();
+    await this.#started.get(profile)?.stop();
     const folder = this.settings.folderOf(profile);
     const process = await launch(folder, this.settings.launchSettings());
     try {
-      const browser = await Browser.attach(process, {
+      const browser = await ManagedBrowser.attach(process, {
         staging: join(folder, "Incoming"),
         keepUnclaimed: this.settings.keepUnclaimedDownload,
       });

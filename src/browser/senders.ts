@@ -16,11 +16,19 @@ export interface Sender {
   navigating: Frame | undefined;
 }
 
+export interface SenderFinder {
+  isOutcast(frameId: string): boolean;
+  known(frameId: string, isDocument: boolean): Sender | undefined;
+  trace(frameId: string, url: string, isDocument: boolean): Promise<Sender | undefined>;
+  /** What has to be in place before an agent's frame may load this address. */
+  beforeDocument?(url: string): Promise<void>;
+}
+
 function isSameDocument(a: string | undefined, b: string): boolean {
   return a?.split("#")[0] === b;
 }
 
-export class Senders {
+export class Senders implements SenderFinder {
   readonly #pages = new Set<Page>();
   /** Popups that were refused a tab, and are being closed. */
   readonly #outcasts = new Map<string, true>();

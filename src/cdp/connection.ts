@@ -1,5 +1,5 @@
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
-import type { Transport } from "./transport.js";
+import type { Message, Transport } from "./transport.js";
 
 export type { Protocol } from "devtools-protocol";
 
@@ -10,15 +10,6 @@ export class ProtocolError extends Error {}
 
 /** The session's target, or the whole browser, went away before it answered. */
 export class SessionClosed extends ProtocolError {}
-
-interface Message {
-  id?: number;
-  sessionId?: string;
-  method?: string;
-  params?: unknown;
-  result?: unknown;
-  error?: { message: string };
-}
 
 interface Awaited {
   session: Session;
@@ -69,7 +60,7 @@ export class Connection {
     this.#transport = transport;
     this.closed = new Promise((resolve) => {
       transport.listen(
-        (text) => this.#receive(JSON.parse(text) as Message),
+        (message) => this.#receive(message),
         () => {
           resolve();
           this.#drop(this.browser);
@@ -90,7 +81,7 @@ export class Connection {
     const id = ++this.#lastId;
     return new Promise((resolve, reject) => {
       this.#awaited.set(id, { session, method, resolve, reject });
-      this.#transport.send(JSON.stringify({ id, method, params, sessionId: session.id }));
+      this.#transport.send({ id, method, params, sessionId: session.id });
     });
   }
 

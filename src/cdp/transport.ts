@@ -2,9 +2,18 @@ import type { Readable, Writable } from "node:stream";
 import { ignore } from "../core/deadline.js";
 import { splitMessages } from "../core/framing.js";
 
+export interface Message {
+  id?: number;
+  sessionId?: string;
+  method?: string;
+  params?: unknown;
+  result?: unknown;
+  error?: { message: string };
+}
+
 export interface Transport {
-  send(message: string): void;
-  listen(onMessage: (message: string) => void, onClose: () => void): void;
+  send(message: Message): void;
+  listen(onMessage: (message: Message) => void, onClose: () => void): void;
   close(): void;
 }
 
@@ -16,13 +25,14 @@ export function pipeTransport(toBrowser: Writable, fromBrowser: Readable): Trans
   toBrowser.on("error", ignore);
   fromBrowser.on("error", ignore);
   return {
-    send: (message) => void toBrowser.write(`${message}\0`),
+    send: (message) => void toBrowser.write(`${JSON.stringify(message)}\0`),
     listen(onMessage, onClose) {
       const oversized = (start: string): void => {
         const id = /^\{"id":(\d+)/.exec(start)?.[1];
-        if (id) onMessage(JSON.stringify({ id: Number(id), error: { message: "the answer is over 256 MB" } }));
+        if (id) onMessage({ id: Number(id), error: { message: "the answer is over 256 MB" } });
       };
-      fromBrowser.on("data", splitMessages(0, MAX_MESSAGE_BYTES, { message: onMessage, oversized }));
+      const message = (text: string): void => onMessage(JSON.parse(text) as Message);
+      fromBrowser.on("data", splitMessages(0, MAX_MESSAGE_BYTES, { message, oversized }));
       fromBrowser.once("close", onClose);
     },
     close() {

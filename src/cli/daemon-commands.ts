@@ -59,7 +59,8 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
     ...(paused ? ["agents   paused; the owner ends that with tabwarden resume"] : []),
     ...pausedAgents.map(({ agent, project }) => `paused   ${tail(agent)} in ${tail(project)}`),
     ...browsers.map(
-      ({ profile: name, pid, product, mode }) => `browser  process ${pid}, ${product}, ${mode}, profile ${name}`,
+      ({ profile: name, pid, product, mode }) =>
+        `browser  ${pid === null ? `the owner's, ${product}` : `process ${pid}, ${product}, ${mode}`}, profile ${name}`,
     ),
     ...(browsers.length === 0 ? ["browser  not running"] : []),
     ...(status?.dashboard

@@ -13,6 +13,7 @@ import { addPolicyCommands } from "./policy-commands.js";
 import { addProjectCommands } from "./project-commands.js";
 import { addRecordCommand } from "./record-command.js";
 import { addSecretCommands } from "./secret-commands.js";
+import { addSetupExtension } from "./setup-extension.js";
 import { addTabCommands } from "./tab-commands.js";
 import { addCallCommand, addShortForm } from "./tool-commands.js";
 
@@ -44,6 +45,7 @@ addSecretCommands(program);
 addChatCommands(program);
 addPolicyCommands(program);
 addLogCommand(program);
+addSetupExtension(program.command("setup").description("connect tabwarden to other programs"));
 const project = program.command("project").description("the project's state, report and tab limit");
 addProjectCommands(project);
 addTabCommands(program, project);

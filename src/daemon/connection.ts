@@ -6,6 +6,7 @@ import { splitMessages } from "../core/framing.js";
 import { VERSION } from "../core/version.js";
 import { findProject } from "../store/project.js";
 import { ProjectFiles } from "../store/project-files.js";
+import { isRelayToken } from "../store/relay-token.js";
 import { MAX_MESSAGE_BYTES, type Methods, PROTOCOL, type Request, type Response } from "../wire/messages.js";
 import { runCommand } from "./commands/table.js";
 import type { Daemon } from "./daemon.js";
@@ -48,6 +49,7 @@ export class ClientConnection {
     } catch {
       return void this.socket.destroy();
     }
+    if (request.method === "relay") return this.#relay(request.params?.token);
     const { id } = request;
     const response: Response = await this.#handle(request).then(
       (result) => ({ id, result: result ?? null }),
@@ -86,6 +88,13 @@ export class ClientConnection {
           `the running daemon (${VERSION}) is older than this command. Run tabwarden stop, then try again.`,
         );
     }
+  }
+
+  #relay(token: unknown): void {
+    const { home, profiles } = this.daemon.parts;
+    if (this.#caller || this.socket.destroyed || this.daemon.stopping || !isRelayToken(home, token))
+      this.socket.destroy();
+    else profiles.extension.accept(this.socket.removeAllListeners("data"));
   }
 
   #greet({ protocol, identity }: Methods["hello"]["params"]): Methods["hello"]["result"] {

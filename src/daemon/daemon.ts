@@ -3,7 +3,7 @@ import { VERSION } from "../core/version.js";
 import type { Home } from "../store/home.js";
 import type { DaemonStatus } from "../wire/messages.js";
 import { Parts } from "./parts.js";
-import { checkProfile } from "./profiles/names.js";
+import { checkUsable } from "./profiles/names.js";
 import { safeUrl } from "./tabs/checkpoints.js";
 
 /** One home's daemon: its start, its status and its end. */
@@ -21,7 +21,7 @@ export class Daemon {
   /** Only a home that holds no logins yet takes its key from whoever starts it. */
   async launch(profile: string, key: string | undefined): Promise<{ hasKey: boolean }> {
     const { home, config, ownerKey, profiles } = this.parts;
-    checkProfile(profile, config.get());
+    checkUsable(profile, config.get());
     if (key && !ownerKey.isSet && !existsSync(home.folder("profiles"))) await ownerKey.set(key);
     await profiles.browser(profile);
     return { hasKey: ownerKey.isSet };
@@ -36,7 +36,7 @@ export class Daemon {
       paused: this.parts.pause.isOn,
       pausedAgents: this.parts.pause.agents.list.map(({ agent, project }) => ({ agent, project })),
       browsers: this.parts.profiles.running().map(([profile, browser]) => {
-        const { pid, product, mode } = browser.process;
+        const { pid, product, mode } = browser.facts;
         return { profile, pid, product, mode, tabsCreated: browser.tabsCreated };
       }),
       tabs: this.parts.tabs

@@ -14,6 +14,7 @@ import type { Home } from "../store/home.js";
 import { Incidents } from "../store/incidents.js";
 import { moveInto } from "../store/project-files.js";
 import { AllProjectRecords } from "../store/project-records.js";
+import { readRelayToken } from "../store/relay-token.js";
 import { CallPath } from "./call-path.js";
 import { Chats } from "./chat/chats.js";
 import { Dashboard } from "./dashboard/dashboard.js";
@@ -106,6 +107,7 @@ export class Parts {
 
     this.profiles = new Profiles({
       folderOf: (profile) => home.profile(profile),
+      isExtensionSetUp: () => readRelayToken(home) !== undefined,
       launchSettings: () => this.config.get().browser,
       keepUnclaimedDownload: (path, name) => moveInto(home.folder("downloads"), name, path),
     });

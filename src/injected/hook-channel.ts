@@ -4,6 +4,7 @@ import type { HookCommand, HookStatus } from "./protocol.js";
 // `document.open()` wipes the listeners of the window and the document.
 const ASK = "tabwarden:ask";
 const ANSWER = "tabwarden:answer";
+const RETIRE = "tabwarden:retire";
 
 const NO_HOOK: HookStatus = {
   cause: "unknown",
@@ -15,12 +16,20 @@ const NO_HOOK: HookStatus = {
 };
 
 /** The page's side. It keeps the built-ins that it uses, since the page may replace them. */
-export function answerEngine(status: (command: HookCommand) => HookStatus): void {
+export function answerEngine(status: (command: HookCommand) => HookStatus, retire: () => void): void {
   const NativeEvent = CustomEvent;
   const dispatch = performance.dispatchEvent.bind(performance);
-  performance.addEventListener(ASK, (event) => {
+  const answer = (event: Event): void => {
     dispatch(new NativeEvent(ANSWER, { detail: status((event as CustomEvent<HookCommand>).detail) }));
-  });
+  };
+  const leave = (): void => {
+    performance.removeEventListener(ASK, answer);
+    retire();
+  };
+  // The hook of an earlier visit may have had no farewell.
+  dispatch(new NativeEvent(RETIRE));
+  performance.addEventListener(ASK, answer);
+  performance.addEventListener(RETIRE, leave, { once: true });
 }
 
 /** The engine's side. A page can forge the answer, so it serves settling alone and never policy. */

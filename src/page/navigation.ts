@@ -1,4 +1,4 @@
-import type { Session } from "../cdp/connection.js";
+import type { Protocol, Session } from "../cdp/connection.js";
 import type { Signal } from "../core/deadline.js";
 
 /** A navigation that a page asked for may be dropped without a word; this long after, it is no longer expected. */
@@ -66,6 +66,14 @@ export class Navigation {
       this.milestones.add("DOMContentLoaded").add("load");
       this.#enter(this.#progress.stage === "started" ? { stage: "idle" } : this.#progress);
     });
+  }
+
+  /** For a tab that showed a page before it was attached. */
+  startFrom({ url, urlFragment = "", unreachableUrl, loaderId }: Protocol.Page.Frame): void {
+    if (this.commits > 0 || unreachableUrl || !/^(?!about:)\w+:/.test(url)) return;
+    this.url = url + urlFragment;
+    this.loaderId = loaderId;
+    this.commits = 1;
   }
 
   /** The address being loaded. Until it commits, the browser holds back all questions to the page. */

@@ -23,10 +23,13 @@ import type { SiteGuard } from "./site-guard.js";
 import { Traces } from "./traces.js";
 import { PageWindow } from "./window/page-window.js";
 
-export type PageEnd = "closed" | "crashed" | "browser-exited";
+/** After the first three, which any browser has, come the ways to lose a tab of the owner's browser. */
+export type PageEnd =
+  "closed" | "crashed" | "browser-exited" | "detached" | "dismissed" | "out-of-reach" | "disconnected";
 
 /** What a page needs from whoever holds its tab. */
 export interface PageHost {
+  readonly taskId: string;
   issueRef(): number;
   /** A password field holds this, so results must not show it. */
   notePassword(value: string, typed: boolean): void;
@@ -92,13 +95,21 @@ const END_MESSAGES: Record<PageEnd, string> = {
   closed: "the tab closed during this call",
   crashed: "the tab's renderer crashed during this call",
   "browser-exited": "the browser exited during this call",
+  detached: "the tab went back to the owner during this call",
+  dismissed: "the owner dismissed the browser's debugging bar during this call, which ends all control of the tab",
+  "out-of-reach": "the tab went to a page that the browser lets no extension control, during this call",
+  disconnected: "the link to the owner's browser was lost during this call",
 };
+
+export function isCrash(how: PageEnd): boolean {
+  return how === "crashed" || how === "browser-exited" || how === "disconnected";
+}
 
 export class PageEnded extends Failure {
   constructor(readonly how: PageEnd) {
-    const next =
-      "What the call had begun may or may not have taken effect, and unsaved input is lost. Open the page again with browser_navigate.";
-    super(how === "closed" ? "not_found" : "crash", `${END_MESSAGES[how]}. ${next}`);
+    const isGone = how === "closed" || how === "crashed" || how === "browser-exited";
+    const next = `What the call had begun may or may not have taken effect${isGone ? ", and unsaved input is lost" : ""}. Open the page again with browser_navigate.`;
+    super(isCrash(how) ? "crash" : "not_found", `${END_MESSAGES[how]}. ${next}`);
   }
 }
 
@@ -277,7 +288,10 @@ export class Page {
     await Promise.all([
       session.send("Inspector.enable"),
       session.send("Page.enable"),
-      session.send("Page.getFrameTree").then(({ frameTree }) => this.frames.addTree(frameTree)),
+      session.send("Page.getFrameTree").then(({ frameTree }) => {
+        this.frames.addTree(frameTree);
+        if (session === this.session) this.navigation.startFrom(frameTree.frame);
+      }),
       session.send("Page.setLifecycleEventsEnabled", { enabled: true }),
       session.send("Runtime.enable"),
       session.send("Log.enable"),

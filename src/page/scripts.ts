@@ -12,8 +12,21 @@ export const WORLD = "tabwarden";
 const START_ON_INPUT =
   'for(const type of["pointerdown","keydown","beforeinput","submit"])addEventListener(type,()=>{engine()},true)';
 
+/** Defines `retire()`, which ends all that this world listens to on the window, and then the hook. */
+const RETIREMENT =
+  "{globalThis.retire?.(true);const life=new AbortController,{signal}=life;" +
+  "globalThis.addEventListener=(type,listener,options)=>EventTarget.prototype.addEventListener.call(window,type,listener," +
+  '{...typeof options=="object"?options:{capture:options},signal});' +
+  'globalThis.retire=(isReplaced)=>{life.abort();isReplaced||performance.dispatchEvent(new Event("tabwarden:retire"))}}';
+
+/** The command that retires our scripts in every document of a session, before the debugger leaves a tab that stays. */
+export const FAREWELL = {
+  method: "Page.addScriptToEvaluateOnNewDocument",
+  params: { source: "globalThis.retire?.()", worldName: WORLD, runImmediately: true },
+} as const;
+
 /** Defines `engine()`, which starts the engine on first use: most frames are never asked anything. */
-export const ENGINE_SCRIPT: string = `{let started;globalThis.engine=()=>started??=(()=>{${INJECTED_ENGINE};return exported})()}${START_ON_INPUT}`;
+export const ENGINE_SCRIPT: string = `${RETIREMENT}{let started;globalThis.engine=()=>started??=(()=>{${INJECTED_ENGINE};return exported})()}${START_ON_INPUT}`;
 
 /** For the engine's world, in a browser with a window. */
 export const WINDOW_SCRIPT: string = INJECTED_WINDOW;

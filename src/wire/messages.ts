@@ -36,7 +36,8 @@ export interface Prompt {
 
 export interface BrowserStatus {
   profile: string;
-  pid: number;
+  /** The owner's everyday browser has none. */
+  pid: number | null;
   product: string;
   mode: string;
   /** How many tabs it has opened for agents, popups aside. */
@@ -95,6 +96,8 @@ export interface Methods {
   answerPrompt: { params: { id: string; accepted: boolean }; result: null };
   promptOver: { params: { id: string }; result: null };
   cancel: { params: { id: number }; result: null };
+  /** From the native host. If it is taken, the connection carries the frames of native messaging from then on. */
+  relay: { params: { token: string }; result: null };
   ping: { params: null; result: null };
   command: { params: CommandCall; result: CommandReply };
   footage: { params: { recording: string }; result: Footage };

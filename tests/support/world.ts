@@ -106,6 +106,8 @@ export async function createWorld({ config = "", homeName = "home", env = {} } =
       TABWARDEN_HOME: join(folder, homeName),
       ...env,
     },
+    /** Run once the daemon has stopped. */
+    cleanups: [],
     configure(yaml) {
       mkdirSync(world.home, { recursive: true, mode: 0o700 });
       writeFileSync(join(world.home, "config.yaml"), yaml);
@@ -130,6 +132,7 @@ export async function createWorld({ config = "", homeName = "home", env = {} } =
     async destroy() {
       await Promise.all(agents.map((agent) => agent.close()));
       await world.cli(["stop"]);
+      await Promise.all(world.cleanups.map((cleanup) => cleanup()));
       world.site.close();
       rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     },

@@ -3,7 +3,7 @@ import { Failure, type FailureClass } from "../../core/errors.js";
 import { count } from "../../core/text.js";
 import { unansweredChallenge } from "../../page/challenge.js";
 import { askedUrlOf, pageFailure, wasPosted } from "../../page/evidence.js";
-import type { Download, Page, PageEnd } from "../../page/page.js";
+import { type Download, isCrash, type Page, type PageEnd } from "../../page/page.js";
 import type { Incident } from "../../store/incidents.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
@@ -101,7 +101,7 @@ export class Troubles {
 
   /** Only what the browser reported is recorded. It gives no cause, so the record has none. */
   ended(tab: Tab, page: Page, how: PageEnd): void {
-    if (how === "closed" || page.session.connection.leaving) return;
+    if (!isCrash(how) || page.session.connection.leaving) return;
     const what =
       how === "crashed"
         ? "the browser reported that the tab's renderer crashed"

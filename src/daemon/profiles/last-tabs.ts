@@ -34,7 +34,7 @@ export class LastTabs {
   of(profile: string): string[] {
     const stored = this.#file.read()?.profiles.find(({ name }) => name === profile);
     const running = this.parts.profiles.running().find(([name]) => name === profile)?.[1];
-    return (stored?.browser === running?.process.pid ? stored?.before : stored?.urls) ?? [];
+    return (stored?.browser === running?.facts.pid ? stored?.before : stored?.urls) ?? [];
   }
 
   noteSoon(): void {
@@ -47,13 +47,15 @@ export class LastTabs {
     this.#timer = undefined;
     const { profiles, tabs } = this.parts;
     const stored = this.#file.read()?.profiles ?? [];
-    const changed = profiles.running().flatMap(([name, { process }]) => {
+    const changed = profiles.running().flatMap(([name, { facts }]) => {
+      // The owner's browser restores its own tabs.
+      if (facts.pid === null) return [];
       const own = [...tabs.all(), ...tabs.owners()].filter(({ profile }) => profile === name);
       const urls = [...new Set(own.flatMap(addressOf))].slice(-MAX_TABS);
       const last = stored.find((one) => one.name === name);
-      const isSameBrowser = last?.browser === process.pid;
+      const isSameBrowser = last?.browser === facts.pid;
       if (urls.length === 0 || (isSameBrowser && urls.join() === last.urls.join())) return [];
-      return { name, browser: process.pid, urls, before: (isSameBrowser ? last.before : last?.urls) ?? [] };
+      return { name, browser: facts.pid, urls, before: (isSameBrowser ? last.before : last?.urls) ?? [] };
     });
     const others = stored.filter(({ name }) => !changed.some((one) => one.name === name));
     if (changed.length > 0) this.#file.write({ profiles: [...others, ...changed] });

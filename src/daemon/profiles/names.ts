@@ -1,7 +1,13 @@
+import { OWN } from "../../browser/profiles.js";
 import { Failure } from "../../core/errors.js";
 import { clip, quote } from "../../core/text.js";
 import type { Config } from "../../store/config.js";
 import { PROFILE_NAME } from "../../store/home.js";
+
+/** Throws unless agents can work in a profile of that name. */
+export function checkUsable(name: string, config: Config): void {
+  if (name !== OWN) checkProfile(name, config);
+}
 
 /** Throws unless the name is that of a managed profile. */
 export function checkProfile(name: string, config: Config): void {
@@ -11,7 +17,13 @@ export function checkProfile(name: string, config: Config): void {
       `${quote(clip(name, 80))} is not a profile name. Nothing was done. Use letters, digits, dots, dashes and underscores.`,
     );
   }
-  if (name.toLowerCase() === "own" || Object.hasOwn(config.profiles, name)) {
+  if (name.toLowerCase() === OWN) {
+    throw new Failure(
+      "unsupported",
+      `the name ${OWN}, in lower case, stands for the owner's everyday browser, which tabwarden neither starts nor manages. Nothing was done. Use another name.`,
+    );
+  }
+  if (Object.hasOwn(config.profiles, name)) {
     throw new Failure(
       "unsupported",
       `the profile ${name} is not a managed one, and this version drives only those. Nothing was done. Use another name.`,

@@ -6,7 +6,7 @@ import { pageFailure } from "../../page/evidence.js";
 import type { ToolReport } from "../../tools/define.js";
 import { type Call, placeOf, refsOf } from "../call.js";
 import type { Parts } from "../parts.js";
-import { checkProfile } from "../profiles/names.js";
+import { checkUsable } from "../profiles/names.js";
 import { mayTakeUp, noTab } from "./register.js";
 import type { Tab } from "./tab.js";
 import { hasTurn } from "./turns.js";
@@ -62,7 +62,7 @@ export function lease(call: Call, parts: Parts): (deadline: Deadline) => Tab | u
 
   const needsPage = need === "dialog" || targets.some(Boolean) || (need === "records" && effect === "manage");
   if (needsPage && !task.firstTab.busy) throw noTab();
-  checkProfile(profile, parts.config.lastGood);
+  checkUsable(profile, parts.config.lastGood);
   return need === "new tab" ? (deadline) => acquire(call, parts, deadline) : takeFirst;
 
   // Calls that are sent together, before there is a current tab, all mean the one that the first of them gets.

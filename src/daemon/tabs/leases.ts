@@ -1,4 +1,5 @@
 // The ways in which a lease ends or changes hands. Each leaves a checkpoint first.
+import { OWN } from "../../browser/profiles.js";
 import { Failure } from "../../core/errors.js";
 import { quote } from "../../core/text.js";
 import { wasPosted } from "../../page/evidence.js";
@@ -26,8 +27,13 @@ function guardsOf(tab: Tab): Guard[] {
   return [...(tab.seat?.guards ?? [])];
 }
 
-function isFitForPool({ seat, page }: Tab): boolean {
+function isInOrder({ seat, page }: Tab): boolean {
   return Boolean(seat && page && !page.dialog && !page.unresponsive);
+}
+
+/** In the owner's browser a task's tabs go with it. */
+function isFitForPool(tab: Tab): boolean {
+  return isInOrder(tab) && tab.profile !== OWN;
 }
 
 /** Not the answer to a form, an address that may work only once, or what the owner was doing. */
@@ -118,7 +124,7 @@ export class Leases {
 
   async #dispose(own: Tab[], trigger: string, notes: Notes | undefined, discard: boolean): Promise<Disposal> {
     const holders = new Map(own.map((tab) => [tab, tab.task]));
-    const examined = own.map((tab) => isFitForPool(tab) && tab.examine());
+    const examined = own.map((tab) => isInOrder(tab) && tab.examine());
     const [known] = await Promise.all([this.parts.reconciler.reconcile(), ...examined]);
     const closing = own.map((tab) => {
       if (tab.closed || tab.free || tab.task !== holders.get(tab)) return undefined;

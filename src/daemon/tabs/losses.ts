@@ -10,6 +10,10 @@ const WORDS: Record<Cause, string> = {
   closed: "was closed by its page or by the owner",
   crashed: "was lost when its renderer crashed",
   "browser-exited": "was lost when the browser crashed or was closed",
+  detached: "went back to the owner",
+  dismissed: "is no longer yours: the owner dismissed the browser's debugging bar",
+  "out-of-reach": "is no longer yours: it went to a page that the browser lets no extension control",
+  disconnected: "was lost when the link to the owner's browser broke: the browser closed, or its extension restarted",
   "daemon-died": "was lost when the daemon crashed; it has restarted",
   "daemon-stopped": "was lost when the daemon was stopped; it has restarted",
   lapsed: "is no longer yours: its lease lapsed, as it was idle while others waited for a tab",
@@ -31,6 +35,10 @@ function wasTakenBack(cause: Cause): boolean {
   return cause === "lapsed" || cause === "suspended";
 }
 
+function isLeftOpen(cause: Cause): boolean {
+  return cause === "detached" || cause === "dismissed" || cause === "out-of-reach";
+}
+
 export class Losses {
   readonly #losses = new Map<string, Loss>();
   #lastReloaded: string | undefined;
@@ -41,6 +49,7 @@ export class Losses {
     const text = `${tab.id} (${clip(tab.url, 200)}) ${WORDS[cause]}`;
     setBounded(this.#losses, tab.id, { cause, profile: tab.profile, text, url: tab.url, reloadable }, 100);
     if (cause === "closed") this.tell(`note: ${text}`);
+    else if (isLeftOpen(cause)) this.tell(`lost: ${text}. Its refs are gone.`);
     else if (wasTakenBack(cause))
       this.tell(`lost: ${text}. Its refs are gone; browser_task status has its checkpoint.`);
     else this.tell(`lost: ${text}. Its refs and unsaved input are gone.`);
@@ -72,7 +81,7 @@ export class Losses {
 export function lossFailure({ cause, text, successor }: Loss): Failure {
   if (cause === "closed")
     return new Failure("not_found", `${text}. Nothing was done. See your other tabs with browser_tabs list.`);
-  const code = wasTakenBack(cause) ? "not_found" : "crash";
+  const code = wasTakenBack(cause) || isLeftOpen(cause) ? "not_found" : "crash";
   const next = successor ? `Go on in ${successor}, or open` : "Open";
   return new Failure(code, `${text}. Nothing was done. ${next} the page again with browser_navigate.`);
 }

@@ -27,6 +27,10 @@ export class TabHost implements PageHost {
     this.sites = new TabSites(tab, parts);
   }
 
+  get taskId(): string {
+    return this.tab.task.id;
+  }
+
   issueRef(): number {
     return this.parts.tabs.issueRef(this.tab);
   }

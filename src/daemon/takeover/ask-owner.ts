@@ -49,7 +49,7 @@ export class AskOwner {
     }
     const { url } = call.intent;
     if (url !== undefined) await act(visit, (action) => navigate(action, url));
-    const hasWindow = (await parts.profiles.browser(tab.profile)).process.mode === "window";
+    const hasWindow = (await parts.profiles.browser(tab.profile)).facts.mode === "window";
     await tab.examine();
     this.deadline.throwIfAborted();
     parts.checkpoints.save(tab, "takeover", {}, true);

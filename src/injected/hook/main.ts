@@ -1,6 +1,6 @@
 // Runs in the page's own world before its scripts, to see what an isolated world cannot.
 import { answerEngine } from "../hook-channel.js";
-import { intercept } from "./intercept.js";
+import { intercept, retire } from "./intercept.js";
 import { takePrompts } from "./prompts.js";
 import { beginEpoch, currentCause, pendingWork } from "./work.js";
 
@@ -24,4 +24,4 @@ answerEngine((command) => {
   if (command === "status") return { ...status, prompts: [] };
   beginEpoch(command === "begin");
   return { ...status, prompts: takePrompts() };
-});
+}, retire);

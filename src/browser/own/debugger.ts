@@ -1,0 +1,76 @@
+// `chrome.debugger` as a DevTools transport. It has no session for the browser, so each tab's is announced from here.
+import type { Message, Transport } from "../../cdp/transport.js";
+import { ignore } from "../../core/deadline.js";
+import type { Channel } from "./channel.js";
+
+/** The extension's API wraps the protocol's error in JSON. */
+function protocolMessage({ message }: Error): string {
+  try {
+    return String(JSON.parse(message).message);
+  } catch {
+    return message;
+  }
+}
+
+export class DebuggerTransport implements Transport {
+  /** The id that we gave the session of each attached tab. */
+  readonly #roots = new Map<number, string>();
+  readonly #debuggees = new Map<string, chrome.debugger.DebuggerSession>();
+  #deliver: (message: Message) => void = ignore;
+  #close: () => void = ignore;
+  #attachments = 0;
+
+  constructor(
+    readonly channel: Channel,
+    readonly closeTarget: (targetId: string) => Promise<void>,
+  ) {}
+
+  listen(onMessage: (message: Message) => void, onClose: () => void): void {
+    this.#deliver = onMessage;
+    const stop = this.channel.on("debugger.onEvent", ({ tabId = -1, sessionId }, method, params) => {
+      const root = this.#roots.get(tabId);
+      if (!root) return;
+      const { sessionId: child = "" } = (params ?? {}) as { sessionId?: string };
+      if (method === "Target.attachedToTarget") this.#debuggees.set(child, { tabId, sessionId: child });
+      else if (method === "Target.detachedFromTarget") this.#debuggees.delete(child);
+      onMessage({ sessionId: sessionId ?? root, method, params: params ?? {} });
+    });
+    this.#close = () => {
+      stop();
+      onClose();
+    };
+  }
+
+  send({ id, sessionId, method, params }: Message): void {
+    const reply = (error: Error | undefined, result?: unknown): void =>
+      this.#deliver(error ? { id, error: { message: protocolMessage(error) } } : { id, result: result ?? {} });
+    const debuggee = this.#debuggees.get(sessionId ?? "");
+    if (debuggee) {
+      this.channel.send("debugger.sendCommand", [debuggee, method, params ?? {}], reply);
+    } else if (method === "Target.closeTarget") {
+      this.closeTarget((params as { targetId: string }).targetId).then(() => reply(undefined), reply);
+    } else {
+      reply(new Error("an extension cannot do this"));
+    }
+  }
+
+  close(): void {
+    this.#close();
+  }
+
+  /** For a tab that the debugger is now attached to. Returns its session's id. */
+  announce(tabId: number): string {
+    const sessionId = `tab ${++this.#attachments}`;
+    this.#roots.set(tabId, sessionId);
+    this.#debuggees.set(sessionId, { tabId });
+    this.#deliver({ method: "Target.attachedToTarget", params: { sessionId } });
+    return sessionId;
+  }
+
+  forget(tabId: number): void {
+    const sessionId = this.#roots.get(tabId);
+    this.#roots.delete(tabId);
+    for (const [id, debuggee] of this.#debuggees) if (debuggee.tabId === tabId) this.#debuggees.delete(id);
+    if (sessionId) this.#deliver({ method: "Target.detachedFromTarget", params: { sessionId } });
+  }
+}

@@ -1,0 +1,118 @@
+// What the extension and the daemon say to each other, in the frames of native messaging.
+/// <reference types="chrome" />
+
+/** It follows from the key in the extension's manifest. */
+export const EXTENSION_ID = "mnlngikbekbffeheppfhnhoghkimjbfh";
+export const HOST_NAME = "dev.tabwarden.relay";
+/** Raised when a message changes so that an older peer would misread it. `relay.hello` never changes. */
+export const RELAY_PROTOCOL = 1;
+
+/** All that the daemon can have the extension do. */
+export const CALLS = [
+  "action.setBadgeBackgroundColor",
+  "action.setBadgeText",
+  "action.setTitle",
+  "debugger.attach",
+  "debugger.detach",
+  "debugger.getTargets",
+  "debugger.sendCommand",
+  "declarativeNetRequest.updateSessionRules",
+  "downloads.cancel",
+  "downloads.erase",
+  "downloads.search",
+  "tabGroups.get",
+  "tabGroups.query",
+  "tabGroups.update",
+  "tabs.create",
+  "tabs.get",
+  "tabs.group",
+  "tabs.move",
+  "tabs.query",
+  "tabs.reload",
+  "tabs.remove",
+  "tabs.ungroup",
+  "tabs.update",
+  "webNavigation.getFrame",
+  "windows.create",
+  "windows.get",
+  "windows.getAll",
+  "windows.getLastFocused",
+  "windows.update",
+] as const;
+
+export const EVENTS = [
+  "debugger.onDetach",
+  "debugger.onEvent",
+  "downloads.onChanged",
+  "downloads.onCreated",
+  "tabs.onActivated",
+  "tabs.onAttached",
+  "tabs.onCreated",
+  "tabs.onDetached",
+  "tabs.onRemoved",
+  "tabs.onReplaced",
+  "tabs.onUpdated",
+  "webNavigation.onCreatedNavigationTarget",
+  "webNavigation.onErrorOccurred",
+  "windows.onFocusChanged",
+  "windows.onRemoved",
+] as const;
+
+export interface Greeting {
+  protocol: number;
+  version: string;
+  /** The same after the worker restarts, and new after the browser does, as the ids of tabs and windows are. */
+  session: string;
+  product: string;
+}
+
+/** What the worker does by itself once it has lost the daemon. */
+export interface Will {
+  /** The tabs that agents opened. */
+  close: number[];
+  /** Sent to each tab before the debugger leaves it. */
+  farewell: { method: string; params: Record<string, unknown> };
+}
+
+/** The calls that the worker answers itself. */
+export interface WorkerCalls {
+  "relay.hello"(): Greeting;
+  "relay.setWill"(will: Will): Promise<void>;
+}
+
+type Member<Path> = Path extends `${infer Api extends keyof typeof chrome}.${infer Name}`
+  ? (typeof chrome)[Api][Name & keyof (typeof chrome)[Api]]
+  : never;
+
+/** Of a function's overloads, those that return a promise. */
+type Promised<F> = F extends {
+  (...args: infer A1): infer R1;
+  (...args: infer A2): infer R2;
+  (...args: infer A3): infer R3;
+  (...args: infer A4): infer R4;
+}
+  ? Extract<[A1, R1] | [A2, R2] | [A3, R3] | [A4, R4], [unknown, Promise<unknown>]>
+  : never;
+
+type Signatures = { [Name in (typeof CALLS)[number]]: Promised<Member<Name>> } & {
+  [Name in keyof WorkerCalls]: [Parameters<WorkerCalls[Name]>, ReturnType<WorkerCalls[Name]>];
+};
+
+export type CallName = keyof Signatures;
+export type CallArguments<Name extends CallName> = Extract<Signatures[Name][0], unknown[]>;
+export type CallResult<Name extends CallName> = Awaited<Signatures[Name][1]>;
+
+export type EventName = (typeof EVENTS)[number];
+export type EventArguments<Name extends EventName> =
+  Member<Name> extends { hasListener(listener: (...args: infer Arguments) => void): boolean } ? Arguments : never;
+
+export interface RelayCall {
+  id: number;
+  call: string;
+  args: unknown[];
+}
+
+/** The browser takes no message over 1 MB, so a longer call comes as parts of its JSON. */
+export type ToExtension = RelayCall | { part: string; last: boolean };
+
+export type FromExtension = { id: number; result?: unknown; error?: string } | { event: string; args: unknown[] };
