@@ -2,7 +2,7 @@ import type { Session } from "../cdp/connection.js";
 import { setBounded } from "../core/bounded.js";
 import { ignore } from "../core/deadline.js";
 import { clip } from "../core/text.js";
-import { Page, type PageHost } from "../page/page.js";
+import { Page, type PageHost, type PageSetUp } from "../page/page.js";
 import type { DisplayMode } from "./display.js";
 import { Gate } from "./gate.js";
 import type { UntrackedTab } from "./untracked.js";
@@ -36,8 +36,8 @@ export abstract class Browser {
   abstract untrackedTabs(): Promise<UntrackedTab[]>;
   abstract stop(): Promise<void>;
 
-  protected adopt(session: Session, targetId: string, host: PageHost): Page {
-    const page = new Page(session, targetId, host, this.facts.mode !== "headless");
+  protected adopt(session: Session, targetId: string, host: PageHost, setUp?: PageSetUp): Page {
+    const page = new Page(session, targetId, host, { ...setUp, hasWindow: this.facts.mode !== "headless" });
     this.pages.set(targetId, page);
     page.life.onAbort(() => this.pages.delete(targetId));
     return page;

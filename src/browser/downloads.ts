@@ -1,6 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { Protocol, Session } from "../cdp/connection.js";
+import type { Session } from "../cdp/connection.js";
+import { ignore } from "../core/deadline.js";
 import { messageOf } from "../core/errors.js";
 import { clip, count, quote } from "../core/text.js";
 import type { NewsItem } from "../page/news.js";
@@ -15,68 +16,75 @@ export interface DownloadSettings {
 
 const MAX_REMEMBERED = 20;
 
-interface Transfer {
-  name: string;
-  claim?: { page: Page; item: NewsItem; view: Download };
-}
-
 function remember({ downloads, host }: Page, download: Download): void {
   host.downloadChanged(download);
   const oldest = downloads.findIndex(({ state }) => state !== "running");
   if (downloads.push(download) > MAX_REMEMBERED) downloads.splice(Math.max(oldest, 0), 1);
 }
 
-/** Follows downloads, and tells each to the page that `claimant` names. */
+/** One download, as the page that started it is told of it. */
+export class Transfer {
+  readonly #view: Download;
+  readonly #item: NewsItem;
+  readonly #file: string;
+
+  constructor(
+    readonly page: Page,
+    name: string,
+  ) {
+    this.#file = quote(clip(name, 100));
+    this.#item = page.news.add("download", `${this.#file} is still arriving; a later result gives its path`, false);
+    this.#view = { name, bytes: 0, state: "running", progressedAt: Date.now() };
+    remember(page, this.#view);
+  }
+
+  progress(bytes: number): void {
+    if (bytes > this.#view.bytes) Object.assign(this.#view, { bytes, progressedAt: Date.now() });
+  }
+
+  /** Moves the finished file to where the agent can reach it. */
+  async complete(temporary: string): Promise<void> {
+    const text = await this.page.host.keepDownload(temporary, this.#view.name).then(
+      (path) => `${path} (${count(this.#view.bytes, "byte")})`,
+      (error: unknown) => `${this.#file} could not be moved from ${temporary}: ${messageOf(error)}`,
+    );
+    this.#end("done", text);
+  }
+
+  fail(): void {
+    const bytes = count(this.#view.bytes, "byte");
+    this.#item.failure = `download (the browser gave up after ${bytes})`;
+    this.#end("failed", `${this.#file} failed after ${bytes}`);
+  }
+
+  #end(state: Download["state"], text: string): void {
+    this.#view.state = state;
+    this.page.host.downloadChanged(this.#view);
+    this.page.news.finish(this.#item, text);
+  }
+}
+
+/** Follows a managed browser's downloads, and tells each to the page that `claimant` names. */
 export async function watchDownloads(
   browser: Session,
   settings: DownloadSettings,
   claimant: (frameId: string) => Page | undefined,
 ): Promise<void> {
-  const running = new Map<string, Transfer>();
-
-  async function outcome(
-    { name, claim }: Transfer,
-    { guid, state, receivedBytes }: Protocol.Browser.DownloadProgressEvent,
-  ): Promise<string> {
-    const temporary = join(settings.staging, guid);
-    const file = quote(clip(name, 100));
-    if (state === "canceled") return `${file} failed after ${count(receivedBytes, "byte")}`;
-    try {
-      const path = await (claim
-        ? claim.page.host.keepDownload(temporary, name)
-        : settings.keepUnclaimed(temporary, name));
-      return `${path} (${count(receivedBytes, "byte")})`;
-    } catch (error) {
-      return `${file} could not be moved from ${temporary}: ${messageOf(error)}`;
-    }
-  }
-
+  const running = new Map<string, { name: string; transfer: Transfer | undefined }>();
   browser.on("Browser.downloadWillBegin", ({ guid, frameId, suggestedFilename: name }) => {
     const page = claimant(frameId);
-    const item = page?.news.add(
-      "download",
-      `${quote(clip(name, 100))} is still arriving; a later result gives its path`,
-      false,
-    );
-    const view: Download = { name, bytes: 0, state: "running", progressedAt: Date.now() };
-    if (page) remember(page, view);
-    running.set(guid, page && item ? { name, claim: { page, item, view } } : { name });
+    running.set(guid, { name, transfer: page && new Transfer(page, name) });
   });
-  browser.on("Browser.downloadProgress", async (progress) => {
-    const download = running.get(progress.guid);
-    const view = download?.claim?.view;
-    if (view && progress.receivedBytes > view.bytes)
-      Object.assign(view, { bytes: progress.receivedBytes, progressedAt: Date.now() });
-    if (!download || progress.state === "inProgress") return;
-    running.delete(progress.guid);
-    const text = await outcome(download, progress);
-    if (!download.claim) return;
-    const { page, item } = download.claim;
-    const failed = progress.state === "canceled";
-    download.claim.view.state = failed ? "failed" : "done";
-    if (failed) item.failure = `download (the browser gave up after ${count(progress.receivedBytes, "byte")})`;
-    page.host.downloadChanged(download.claim.view);
-    page.news.finish(item, text);
+  browser.on("Browser.downloadProgress", ({ guid, state, receivedBytes }) => {
+    const download = running.get(guid);
+    download?.transfer?.progress(receivedBytes);
+    if (!download || state === "inProgress") return;
+    running.delete(guid);
+    const { name, transfer } = download;
+    const temporary = join(settings.staging, guid);
+    if (state === "canceled") transfer?.fail();
+    else if (transfer) void transfer.complete(temporary);
+    else settings.keepUnclaimed(temporary, name).catch(ignore);
   });
   await rm(settings.staging, { recursive: true, force: true });
   await browser.send("Browser.setDownloadBehavior", {

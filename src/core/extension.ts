@@ -32,7 +32,6 @@ export const CALLS = [
   "tabs.remove",
   "tabs.ungroup",
   "tabs.update",
-  "webNavigation.getFrame",
   "windows.create",
   "windows.get",
   "windows.getAll",
@@ -52,6 +51,7 @@ export const EVENTS = [
   "tabs.onRemoved",
   "tabs.onReplaced",
   "tabs.onUpdated",
+  "webNavigation.onCommitted",
   "webNavigation.onCreatedNavigationTarget",
   "webNavigation.onErrorOccurred",
   "windows.onFocusChanged",
@@ -90,8 +90,12 @@ type Promised<F> = F extends {
   (...args: infer A2): infer R2;
   (...args: infer A3): infer R3;
   (...args: infer A4): infer R4;
+  (...args: infer A5): infer R5;
+  (...args: infer A6): infer R6;
+  (...args: infer A7): infer R7;
+  (...args: infer A8): infer R8;
 }
-  ? Extract<[A1, R1] | [A2, R2] | [A3, R3] | [A4, R4], [unknown, Promise<unknown>]>
+  ? Extract<[A1, R1] | [A2, R2] | [A3, R3] | [A4, R4] | [A5, R5] | [A6, R6] | [A7, R7] | [A8, R8], [unknown, Promise<unknown>]>
   : never;
 
 type Signatures = { [Name in (typeof CALLS)[number]]: Promised<Member<Name>> } & {

@@ -29,13 +29,21 @@ async function leave(tabId: number, { method, params }: Will["farewell"]): Promi
   await chrome.debugger.detach({ tabId }).catch(ignore);
 }
 
+/** Unlike `tabs.remove`, the debugger does not let the page ask whether to leave. */
+function close(tabId: number, targetId: string): Promise<unknown> {
+  return chrome.debugger.sendCommand({ tabId }, "Target.closeTarget", { targetId }).catch(() => chrome.tabs.remove(tabId));
+}
+
 export async function letGo(): Promise<void> {
   const { will } = await chrome.storage.session.get<{ will?: Will }>("will");
   if (!will) return;
-  await within(Promise.allSettled(will.close.map((tabId) => chrome.tabs.remove(tabId))), FAREWELL_MS);
-  // A tab that only another debugger is attached to refuses both steps.
-  const attached = (await chrome.debugger.getTargets()).filter((target) => target.attached);
-  await Promise.all(attached.map(({ tabId }) => tabId !== undefined && leave(tabId, will.farewell)));
+  const steps = (await chrome.debugger.getTargets()).map(async ({ id, tabId, attached }) => {
+    if (tabId === undefined) return;
+    if (will.close.includes(tabId)) await within(close(tabId, id), FAREWELL_MS);
+    // A tab that only another debugger is attached to refuses this.
+    else if (attached) await leave(tabId, will.farewell);
+  });
+  await Promise.allSettled(steps);
   frames.clear();
   const rules = await chrome.declarativeNetRequest.getSessionRules();
   await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: rules.map(({ id }) => id) });

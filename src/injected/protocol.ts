@@ -237,3 +237,6 @@ export interface BarState extends BarText {
   /** The Content Security Policies in the document's headers. */
   policy: string;
 }
+
+/** A managed browser denies permissions itself. The owner's would prompt them, or remember their yes. */
+export type PromptHandling = "leave" | "deny" | "deny at work";

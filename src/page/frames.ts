@@ -30,7 +30,7 @@ export class Frames {
     /** Why no inner frame may show an address, if so. */
     readonly bars: (url: string) => string | undefined,
   ) {
-    this.main = this.#ensure(mainId);
+    this.main = this.ensure(mainId);
   }
 
   get(id: string): Frame | undefined {
@@ -63,11 +63,11 @@ export class Frames {
   }
 
   listen(session: Session): void {
-    session.on("Page.frameAttached", ({ frameId, parentFrameId }) => this.#ensure(frameId, parentFrameId));
+    session.on("Page.frameAttached", ({ frameId, parentFrameId }) => this.ensure(frameId, parentFrameId));
     session.on("Page.frameNavigated", ({ frame }) => this.#dropChildren(this.#commit(frame)));
     // These two come from the browser's own process, and so ahead of the request at the gate.
     session.on("Page.frameStartedNavigating", ({ frameId, url, loaderId, navigationType }) => {
-      if (!/samedocument/i.test(navigationType)) this.#ensure(frameId).destination = { url, loaderId };
+      if (!/samedocument/i.test(navigationType)) this.ensure(frameId).destination = { url, loaderId };
     });
     session.on("Network.requestWillBeSent", ({ frameId = "", type, request, loaderId }) => {
       const frame = type === "Document" && this.get(frameId);
@@ -102,19 +102,19 @@ export class Frames {
 
   /** For frames that were there before their session was. */
   addTree({ frame, childFrames = [] }: Protocol.Page.FrameTree): void {
-    const known = this.#ensure(frame.id, frame.parentId);
+    const known = this.ensure(frame.id, frame.parentId);
     if (frame.url.startsWith("http")) known.url = frame.url;
     for (const child of childFrames) this.addTree(child);
   }
 
   #commit({ id, parentId, url, unreachableUrl }: Protocol.Page.Frame): Frame {
-    return Object.assign(this.#ensure(id, parentId), { url: unreachableUrl ?? url, destination: undefined });
+    return Object.assign(this.ensure(id, parentId), { url: unreachableUrl ?? url, destination: undefined });
   }
 
   #onContext(session: Session, context: Protocol.Runtime.ExecutionContextDescription): void {
     const { frameId, isDefault } = (context.auxData ?? {}) as { frameId?: string; isDefault?: boolean };
     if (!frameId || (!isDefault && context.name !== WORLD)) return;
-    const frame = this.#ensure(frameId);
+    const frame = this.ensure(frameId);
     if (isDefault) {
       frame.mainWorld = context;
       return;
@@ -124,7 +124,8 @@ export class Frames {
     this.changed.notify();
   }
 
-  #ensure(id: string, parentId?: string): Frame {
+  /** A frame's first request may come ahead of any news of it. */
+  ensure(id: string, parentId?: string): Frame {
     const frame = this.#frames.get(id) ?? {
       id,
       parent: undefined,
@@ -135,7 +136,7 @@ export class Frames {
       loadingSince: undefined,
     };
     this.#frames.set(id, frame);
-    if (parentId) frame.parent = this.#ensure(parentId);
+    if (parentId) frame.parent = this.ensure(parentId);
     return frame;
   }
 

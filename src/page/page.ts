@@ -2,7 +2,7 @@ import type { Protocol, Session } from "../cdp/connection.js";
 import { Deadline, ignore, LATE, Signal, within } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { clip, quote, type Span } from "../core/text.js";
-import type { BarText, OwnerInput } from "../injected/protocol.js";
+import type { BarText, OwnerInput, PromptHandling } from "../injected/protocol.js";
 import { AskedValues } from "./asked.js";
 import { ConsoleLog } from "./console.js";
 import type { PageDocument } from "./document.js";
@@ -17,7 +17,7 @@ import type { Use } from "./permits.js";
 import type { Place } from "./placeholders.js";
 import { PageRefs } from "./refs.js";
 import { Screencast } from "./screencast.js";
-import { ENGINE_SCRIPT, PAGE_HOOK_SCRIPT, WORLD } from "./scripts.js";
+import { ENGINE_SCRIPT, hookScript, WORLD } from "./scripts.js";
 import type { SiteGuard } from "./site-guard.js";
 
 import { Traces } from "./traces.js";
@@ -74,6 +74,14 @@ export interface PageHost {
   downloadChanged(download: Download): void;
   navigated(): void;
   ended(page: Page, how: PageEnd): void;
+}
+
+/** What a page needs in a browser that lacks our switches. */
+export interface PageSetUp {
+  hasWindow?: boolean;
+  /** Runs for each session of the page, before its target does. */
+  equip?(page: Page, session: Session): Promise<unknown>;
+  prompts?: PromptHandling;
 }
 
 export interface FileChooser {
@@ -163,13 +171,13 @@ export class Page {
     readonly session: Session,
     readonly targetId: string,
     readonly host: PageHost,
-    hasWindow: boolean,
+    readonly setUp: PageSetUp = {},
   ) {
     this.frames = new Frames(targetId, this.changed, (url) => this.host.sites.barsFrame(url));
     this.navigation = new Navigation(session, targetId, this.changed);
     this.refs = new PageRefs(() => host.issueRef());
     this.screencast = new Screencast(session);
-    this.window = hasWindow ? new PageWindow(this) : undefined;
+    this.window = setUp.hasWindow ? new PageWindow(this) : undefined;
     this.#listenToTab();
     this.ready = this.#attach(session, () => [
       // Without these two, a tab in the background gets no frames and takes no input.
@@ -286,6 +294,7 @@ export class Page {
   async #attach(session: Session, extra = (): Promise<unknown>[] => []): Promise<void> {
     this.#listenToFrames(session);
     await Promise.all([
+      this.setUp.equip?.(this, session),
       session.send("Inspector.enable"),
       session.send("Page.enable"),
       session.send("Page.getFrameTree").then(({ frameTree }) => {
@@ -296,7 +305,7 @@ export class Page {
       session.send("Runtime.enable"),
       session.send("Log.enable"),
       session.send("Network.enable", NETWORK_BUFFERS),
-      session.send("Page.addScriptToEvaluateOnNewDocument", { source: PAGE_HOOK_SCRIPT, runImmediately: true }),
+      session.send("Page.addScriptToEvaluateOnNewDocument", { source: hookScript(this.setUp.prompts), runImmediately: true }),
       session.send("Page.addScriptToEvaluateOnNewDocument", {
         source: ENGINE_SCRIPT,
         worldName: WORLD,

@@ -1,3 +1,5 @@
+import type { PromptHandling } from "../injected/protocol.js";
+
 // The build bundles `src/injected` and sets these.
 declare const INJECTED_ENGINE: string;
 declare const INJECTED_PAGE_HOOK: string;
@@ -31,7 +33,9 @@ export const ENGINE_SCRIPT: string = `${RETIREMENT}{let started;globalThis.engin
 /** For the engine's world, in a browser with a window. */
 export const WINDOW_SCRIPT: string = INJECTED_WINDOW;
 
-export const PAGE_HOOK_SCRIPT: string = INJECTED_PAGE_HOOK;
+export function hookScript(prompts: PromptHandling = "leave"): string {
+  return `{const PROMPTS="${prompts}";${INJECTED_PAGE_HOOK}}`;
+}
 
 /** A function that adds the code for forms and widgets to a document's engine. Most documents never need it. */
 export const LOAD_WIDGETS: string = `function(){${INJECTED_WIDGETS};engine().extend(exported.methods)}`;

@@ -4,7 +4,7 @@ import { ownerOf } from "../support/owner.ts";
 import { useWorld } from "../support/world.ts";
 
 const { world } = useWorld();
-let own;
+let own = {};
 beforeAll(async () => {
   own = await startOwnBrowser(world);
   ownerOf(world).setPolicy("mode: block-list");

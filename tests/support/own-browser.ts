@@ -33,7 +33,7 @@ export async function startOwnBrowser(world, { args = [], env = {} } = {}) {
       "--disable-background-networking",
       "--disable-component-update",
       "--password-store=basic",
-      ...(env.DISPLAY ? [] : ["--headless"]),
+      ...(env.DISPLAY ? [] : ["--headless", "--screen-info={1920x1080}"]),
       ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
       ...args,
       "about:blank",

@@ -6,11 +6,23 @@ import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, beforeAll, expect } from "vitest";
+import { parse } from "yaml";
+import { startOwnBrowser } from "./own-browser.ts";
 import { startSite } from "./site.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const LIBRARIES = join(ROOT, "tests", "libraries", "node_modules");
 export const BIN = join(ROOT, "bin", "tabwarden.cjs");
+
+/** The `own` projects of vitest.config.ts run the same tests in the owner's everyday browser. */
+export const IN_OWN_BROWSER = process.env.TABWARDEN_TEST_PROFILE === "own";
+export const PROFILE = IN_OWN_BROWSER ? "own" : "default";
+/** The nearest to a managed profile's defaults, under which loopback asks nothing. */
+const LENIENT_POLICY = "mode: block-list\nconfirm: []\ntools: {upload: allow, drag: allow, dialog_accept: allow, script: allow}";
+
+function withProfile(args) {
+  return IN_OWN_BROWSER && !args.includes("--profile") ? ["--profile", "own", ...args] : args;
+}
 
 /** The ref on the first line that holds a text or matches a pattern. */
 export function refOf(text, wanted) {
@@ -29,7 +41,7 @@ export function tabOf(text) {
 async function connect(world, args, options) {
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: [BIN, "mcp", ...args],
+    args: [BIN, ...withProfile(["mcp", ...args])],
     cwd: world.project,
     env: world.env,
     ...options,
@@ -118,7 +130,7 @@ export async function createWorld({ config = "", homeName = "home", env = {} } =
     },
     /** Runs the command, and gives `{status, stdout, stderr}` once its output has closed. */
     cli(args, { input, ...options } = {}) {
-      const child = spawn(process.execPath, [BIN, ...args], { cwd: world.project, env: world.env, ...options });
+      const child = spawn(process.execPath, [BIN, ...withProfile(args)], { cwd: world.project, env: world.env, ...options });
       const output = { stdout: "", stderr: "" };
       for (const name of ["stdout", "stderr"]) {
         child[name].setEncoding("utf8").on("data", (chunk) => {
@@ -139,6 +151,10 @@ export async function createWorld({ config = "", homeName = "home", env = {} } =
   };
   mkdirSync(join(world.project, ".git"), { recursive: true });
   if (config) world.configure(config);
+  if (IN_OWN_BROWSER) {
+    world.own = await startOwnBrowser(world, { args: parse(config)?.browser?.args });
+    writeFileSync(join(world.home, "policy.yaml"), LENIENT_POLICY);
+  }
   return world;
 }
 

@@ -41,7 +41,10 @@ export class Channel {
 
   /** Takes a native host's stream, unless another browser's is in use. */
   accept(stream: Duplex): void {
-    if (this.#stream) return void stream.destroy();
+    if (this.#stream) {
+      stream.destroy();
+      return;
+    }
     this.#stream = stream;
     const split = splitFrames((json) => this.#receive(JSON.parse(json) as FromExtension));
     stream.on("data", (chunk: Buffer) => {
@@ -72,10 +75,12 @@ export class Channel {
   /** Unlike a promise's, this reply keeps its place among the events. */
   send(call: CallName, args: unknown[], reply: Reply): void {
     const stream = this.#stream;
-    if (!stream?.writable) return queueMicrotask(() => reply(new ExtensionGone()));
-    if (this.#awaited.size >= MAX_OPEN_CALLS || stream.writableLength > MAX_UNSENT_BYTES) {
-      const failure = new Failure("unresponsive", "the owner's browser does not keep up. Try again shortly.");
-      return queueMicrotask(() => reply(failure));
+    if (!stream?.writable || this.#awaited.size >= MAX_OPEN_CALLS || stream.writableLength > MAX_UNSENT_BYTES) {
+      const failure = stream?.writable
+        ? new Failure("unresponsive", "the owner's browser does not keep up. Try again shortly.")
+        : new ExtensionGone();
+      queueMicrotask(() => reply(failure));
+      return;
     }
     const id = ++this.#lastId;
     this.#awaited.set(id, reply);

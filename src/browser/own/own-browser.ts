@@ -7,8 +7,12 @@ import { sessionsOf } from "../../page/owners-turn.js";
 import type { Page, PageEnd, PageHost } from "../../page/page.js";
 import { FAREWELL } from "../../page/scripts.js";
 import { Browser, type BrowserFacts } from "../browser.js";
+import { Backstop } from "./backstop.js";
 import type { Channel } from "./channel.js";
 import { DebuggerTransport } from "./debugger.js";
+import { OwnDownloads } from "./downloads.js";
+import { equipper } from "./equip.js";
+import { NewTabs } from "./new-tabs.js";
 import { AgentWindows } from "./windows.js";
 
 const FAREWELL_MS = 1000;
@@ -28,6 +32,8 @@ export class OwnBrowser extends Browser {
   readonly #life = new Deadline();
   readonly #transport: DebuggerTransport;
   readonly #connection: Connection;
+  readonly #backstop: Backstop;
+  readonly #downloads: OwnDownloads;
   readonly #attached = new Map<number, Attachment>();
   readonly #tabIds = new WeakMap<Page, number>();
   /** The tabs that agents opened, from before the debugger is attached. */
@@ -42,7 +48,17 @@ export class OwnBrowser extends Browser {
     this.windows = new AgentWindows(channel);
     this.#transport = new DebuggerTransport(channel, (targetId) => this.#closeTarget(targetId));
     this.#connection = new Connection(this.#transport);
+    this.#backstop = new Backstop(channel);
+    this.#downloads = new OwnDownloads(channel, (page, frameId) => this.#claimDownload(page, frameId));
+    const newTabs = new NewTabs(channel, this.#backstop, {
+      openerOf: (tabId) => (this.#attached.get(tabId)?.tenure === "read" ? undefined : this.pageOf(tabId)),
+      claim: (tabId, opener) => this.#claimPopup(tabId, opener),
+      take: (tabId, opener) => this.#takePopup(tabId, opener),
+    });
     for (const stop of [
+      ...newTabs.listen(),
+      channel.on("downloads.onCreated", (item) => this.#downloads.created(item)),
+      channel.on("downloads.onChanged", ({ id }) => this.#downloads.changed(id)),
       channel.on("debugger.onDetach", ({ tabId = -1 }, reason) => void this.#onDetach(tabId, reason)),
       channel.on("tabs.onRemoved", (tabId) => this.#end(tabId, "closed")),
       channel.on("windows.onRemoved", (windowId) => this.windows.removed(windowId)),
@@ -75,6 +91,7 @@ export class OwnBrowser extends Browser {
     const tabId = await this.windows.openTab(host.taskId);
     this.#opened.add(tabId);
     this.#writeWill();
+    this.#backstop.exempt(tabId).catch(ignore);
     return this.attachTab(tabId, host, "opened").catch(async (error: unknown) => {
       await this.channel.call("tabs.remove", tabId).catch(ignore);
       throw error;
@@ -101,7 +118,7 @@ export class OwnBrowser extends Browser {
     await within(Promise.allSettled(farewells), FAREWELL_MS);
     if (this.pageOf(tabId) !== page) return;
     this.#end(tabId, "detached");
-    await this.channel.call("debugger.detach", { tabId }).catch(ignore);
+    await Promise.all([this.channel.call("debugger.detach", { tabId }).catch(ignore), this.#backstop.uncover(page)]);
   }
 
   async reconcile(): Promise<void> {
@@ -138,7 +155,9 @@ export class OwnBrowser extends Browser {
   }
 
   #adopt(tabId: number, session: Session, targetId: string, host: PageHost, tenure: Tenure): Page {
-    const page = this.adopt(session, targetId, host);
+    const equip = equipper({ gate: this.gate, backstop: this.#backstop, downloads: this.#downloads });
+    const prompts = tenure === "opened" ? "deny" : "deny at work";
+    const page = this.adopt(session, targetId, host, tenure === "read" ? { prompts } : { equip, prompts });
     this.#attached.set(tabId, { page, tenure });
     this.#tabIds.set(page, tabId);
     return page;
@@ -148,7 +167,43 @@ export class OwnBrowser extends Browser {
     const [tabId, attachment] = [...this.#attached].find(([, { page }]) => page.targetId === targetId) ?? [];
     if (tabId === undefined || !attachment) return;
     if (attachment.tenure !== "opened") return this.detach(attachment.page);
-    await this.channel.call("tabs.remove", tabId);
+    // Unlike `tabs.remove`, this does not let the page ask whether to leave.
+    await this.channel
+      .call("debugger.sendCommand", { tabId }, "Target.closeTarget", { targetId })
+      .catch(() => this.channel.call("tabs.remove", tabId));
+  }
+
+  async #claimPopup(tabId: number, { host }: Page): Promise<void> {
+    this.#opened.add(tabId);
+    this.#writeWill();
+    const { windowId } = await this.channel.call("tabs.get", tabId);
+    if (host.isOwners || windowId === this.windows.idOf(host.taskId)) return;
+    // One that has a window of its own keeps it.
+    const { type } = await this.channel.call("windows.get", windowId);
+    if (type === "normal") await this.windows.moveIn(host.taskId, tabId).catch(ignore);
+  }
+
+  async #takePopup(tabId: number, opener: Page): Promise<Page | undefined> {
+    const attached = await this.#attachDebugger(tabId).catch(ignore);
+    const tab =
+      attached &&
+      opener.host.adoptPopup((host) => this.#adopt(tabId, attached.session, attached.targetId, host, "opened"));
+    const popup = this.pageOf(tabId);
+    if (!tab || !popup) {
+      if (attached) this.refusePopup(opener);
+      await this.channel.call("tabs.remove", tabId).catch(ignore);
+      return undefined;
+    }
+    this.announcePopup(tab, popup, opener);
+    await popup.ready;
+    return popup;
+  }
+
+  /** A popup that turns out to be a download closes, as it would have had its first request not been stopped. */
+  #claimDownload(page: Page, frameId: string): Page {
+    const claimant = this.downloaderOf(frameId) ?? page;
+    if (claimant !== page && page.navigation.commits === 0) setImmediate(() => void page.close());
+    return claimant;
   }
 
   async #onDetach(tabId: number, reason: string): Promise<void> {
@@ -165,12 +220,14 @@ export class OwnBrowser extends Browser {
     this.#attached.delete(tabId);
     if (this.#opened.delete(tabId)) this.#writeWill();
     page?.end(how);
+    if (page && this.running) void this.#backstop.uncover(page);
     this.#transport.forget(tabId);
   }
 
   #disconnected(): void {
     this.#life.abort(new Error("the extension has gone"));
     for (const tabId of [...this.#attached.keys()]) this.#end(tabId, "disconnected");
+    this.#downloads.abandon();
     this.#connection.close();
   }
 

@@ -1,9 +1,10 @@
 // The window of each task. It is never closed as such: it goes with its last tab, so no tab of the owner's goes with it.
 import { ignore } from "../../core/deadline.js";
+import { messageOf } from "../../core/errors.js";
 import type { Channel } from "./channel.js";
 
 const BLANK = "about:blank";
-const NEW_WINDOW = { focused: false, width: 1280, height: 860 };
+const SIZE = { width: 1280, height: 860 };
 
 export class AgentWindows {
   readonly #windows = new Map<string, number>();
@@ -69,7 +70,13 @@ export class AgentWindows {
   }
 
   async #create(task: string, start: chrome.windows.CreateData): Promise<number | undefined> {
-    const window = await this.channel.call("windows.create", { ...NEW_WINDOW, ...start });
+    const window = await this.channel
+      .call("windows.create", { ...start, focused: false, ...SIZE })
+      .catch((error: unknown) => {
+        // The screen is too small for it.
+        if (!/bounds/i.test(messageOf(error))) throw error;
+        return this.channel.call("windows.create", { ...start, focused: false });
+      });
     if (window?.id !== undefined) this.#windows.set(task, window.id);
     return window?.tabs?.[0]?.id;
   }
