@@ -33,7 +33,7 @@ function storedPausedAgents(home: Home): NonNullable<DaemonStatus["pausedAgents"
 
 function printStatus(command: Command, home: Home, status: DaemonStatus | undefined): void {
   const { json, profile = "default" } = command.optsWithGlobals<AgentOptions & { json?: boolean }>();
-  const { browsers = [], tabs = [], pausedAgents = storedPausedAgents(home) } = status ?? {};
+  const { browsers = [], tabs = [], unresolved = [], pausedAgents = storedPausedAgents(home) } = status ?? {};
   const paused = status?.paused ?? existsSync(home.file("paused.json"));
   if (json) {
     const named = command.optsWithGlobals<AgentOptions>().profile !== undefined;
@@ -49,6 +49,7 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
         browsers,
         dashboard: status?.dashboard ?? null,
         tabs,
+        ...(unresolved.length > 0 && { unresolved }),
       }),
     );
     return;
@@ -66,7 +67,15 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
     ...(status?.dashboard
       ? [`view     dashboard on port ${status.dashboard.port}, with ${count(status.dashboard.viewers, "page")} open`]
       : []),
-    ...tabs.map(({ id, agent, url }) => `tab      ${id} ${url} (${tail(agent)})`),
+    ...tabs.map(
+      ({ id, agent, url, borrowed }) => `tab      ${id} ${url} (${borrowed ? "borrowed by " : ""}${tail(agent)})`,
+    ),
+    ...unresolved.flatMap(({ task, agent, tabs: left }) =>
+      left.map(
+        ({ tab, problem }) =>
+          `task     ${task} (${tail(agent)}) is unresolved: ${tab} was not returned (${problem}); try tabwarden take-back ${tab}`,
+      ),
+    ),
   ];
   console.log(lines.join("\n"));
 }

@@ -27,6 +27,12 @@ export function addTabCommands(program: Command, project: Command): void {
   );
   forwarded(program.command("tab-close <id>").description("close one tab, whatever protects it (the owner's)"));
   forwarded(
+    program
+      .command("take-back <tab>")
+      .description("end an agent's loan of one of your tabs, and put it back; or retry a return that failed")
+      .option("--forget", "give up on a tab that cannot be returned (the owner's)"),
+  );
+  forwarded(
     project
       .command("limit")
       .description("set how many tabs this project may have (the owner's)")

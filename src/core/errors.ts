@@ -24,6 +24,8 @@ export type ErrorCode =
   | "unresponsive"
   | "timeout"
   | "tab_leased"
+  | "not_borrowed"
+  | "unresolved"
   | "queue_full"
   | "inventory_unknown"
   | "repeated"

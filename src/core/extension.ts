@@ -95,7 +95,10 @@ type Promised<F> = F extends {
   (...args: infer A7): infer R7;
   (...args: infer A8): infer R8;
 }
-  ? Extract<[A1, R1] | [A2, R2] | [A3, R3] | [A4, R4] | [A5, R5] | [A6, R6] | [A7, R7] | [A8, R8], [unknown, Promise<unknown>]>
+  ? Extract<
+      [A1, R1] | [A2, R2] | [A3, R3] | [A4, R4] | [A5, R5] | [A6, R6] | [A7, R7] | [A8, R8],
+      [unknown, Promise<unknown>]
+    >
   : never;
 
 type Signatures = { [Name in (typeof CALLS)[number]]: Promised<Member<Name>> } & {

@@ -5,6 +5,7 @@ import { toolNamed } from "../tools/catalog.js";
 import type { StepResult, Tool, ToolReport } from "../tools/define.js";
 import type { CallResult } from "../wire/messages.js";
 import { auditCall } from "./audit.js";
+import { candidateToRead, readPassively } from "./borrow/passive.js";
 import { type Call, type Envelope, envelopeOf, jobOf, joinKey, parseCall, parseStep, resumedCall } from "./call.js";
 import { onTab } from "./on-tab.js";
 import type { Parts } from "./parts.js";
@@ -121,13 +122,17 @@ export class CallPath {
   async #attempt<T>(call: Call, deadline: Deadline, finish: Finish<T>, retries = 2): Promise<T> {
     const { parts } = this;
     let report: ToolReport | undefined;
-    const act = async (visit?: Visit): Promise<T> => {
+    const run = (visit?: Visit): Promise<ToolReport> => {
       call.begun = true;
-      report = await call.tool.run(call.input, toolContext(call, parts, deadline, visit));
+      return call.tool.run(call.input, toolContext(call, parts, deadline, visit));
+    };
+    const act = async (visit?: Visit): Promise<T> => {
+      report = await (candidate ? readPassively(call, parts, candidate, deadline, run) : run(visit));
       return finish(report);
     };
+    const candidate = candidateToRead(call, parts);
     try {
-      const takeTab = lease(call, parts);
+      const takeTab = candidate ? () => undefined : lease(call, parts);
       // The owner may take minutes, and the tab be another's by then.
       const unlink = call.tab?.use.onAbort((reason) => deadline.abort(reason));
       await decide(call, parts, deadline).finally(unlink);

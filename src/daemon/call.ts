@@ -113,7 +113,7 @@ export function refsOf({ targets = [] }: Intent): number[] {
 /** Equal for two calls that ask the same of one tab, however they name it. */
 export function joinKey({ tool, input, intent }: Call, meant: string | undefined): string {
   // A run learns its tab only from its first step.
-  const tab = intent.keepsTab ? input.tab : meant;
+  const tab = intent.keepsTab || intent.need === "steps" ? input.tab : meant;
   return JSON.stringify([tool.name, tab, { ...input, tab: undefined, agent: undefined }]);
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { VERSION } from "../core/version.js";
 import type { Home } from "../store/home.js";
 import type { DaemonStatus } from "../wire/messages.js";
+import { unresolvedViews } from "./borrow/by-owner.js";
 import { Parts } from "./parts.js";
 import { checkUsable } from "./profiles/names.js";
 import { safeUrl } from "./tabs/checkpoints.js";
@@ -32,6 +33,7 @@ export class Daemon {
     return {
       dashboard: port === undefined ? undefined : { port, viewers: viewers.size },
       pid: process.pid,
+      unresolved: unresolvedViews(this.parts),
       version: VERSION,
       paused: this.parts.pause.isOn,
       pausedAgents: this.parts.pause.agents.list.map(({ agent, project }) => ({ agent, project })),
@@ -48,6 +50,7 @@ export class Daemon {
           project: tab.task.project,
           profile: tab.profile,
           url: safeUrl(tab),
+          ...(tab.has("borrowed") && { borrowed: true }),
         })),
     };
   }
@@ -59,6 +62,7 @@ export class Daemon {
     for (const step of [
       () => this.parts.savedTabs.shutDown(),
       () => this.parts.lastTabs.note(),
+      () => this.parts.loans.shutDown(),
       () => this.parts.login.close(),
       () => this.parts.profiles.stop(),
       () => this.parts.timeline.flush(),

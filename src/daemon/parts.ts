@@ -15,6 +15,8 @@ import { Incidents } from "../store/incidents.js";
 import { moveInto } from "../store/project-files.js";
 import { AllProjectRecords } from "../store/project-records.js";
 import { readRelayToken } from "../store/relay-token.js";
+import { Candidates } from "./borrow/candidates.js";
+import { Loans } from "./borrow/loans.js";
 import { CallPath } from "./call-path.js";
 import { Chats } from "./chat/chats.js";
 import { Dashboard } from "./dashboard/dashboard.js";
@@ -74,6 +76,8 @@ export class Parts {
   readonly leases = new Leases(this);
   readonly checkpoints = new Checkpoints(this);
   readonly addresses = new Addresses(this);
+  readonly candidates = new Candidates(this);
+  readonly loans: Loans;
   readonly tasks: Tasks;
   readonly projects: Projects;
   readonly recordings = new Recordings();
@@ -116,12 +120,16 @@ export class Parts {
     this.tabs = new TabRegister(this);
     this.records = new AllProjectRecords(home);
     this.savedTabs = new SavedTabs(this);
+    this.loans = new Loans(this);
     this.tasks = new Tasks({
       nextRequestId: () => this.nextRequestId(),
       newRedactor: () => new Redactor(this.secrets.masked),
       graceMs: () => this.config.lastGood.task_grace,
       holdsTabs: (task) => this.tabs.of(task).length > 0,
-      started: (task) => this.savedTabs.inherit(task),
+      started: (task) => {
+        this.savedTabs.inherit(task);
+        this.loans.inherit(task);
+      },
       ended: (task, ending) => this.leases.endTask(task, ending),
     });
     this.projects = new Projects(this);

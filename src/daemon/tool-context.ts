@@ -41,7 +41,7 @@ export function toolContext(call: Call, parts: Parts, deadline: Deadline, visit:
     },
     selectTab: () => tab && task.current.select(caller.profile, tab.id),
     get tabs(): TabControl {
-      return tabControl(call, parts);
+      return tabControl(call, parts, deadline);
     },
   };
 }

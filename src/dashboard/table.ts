@@ -116,6 +116,10 @@ export const ACTIONS = {
   "tab.takeOver": action("drive", { tab: id }),
   "tab.handBack": action("drive", { tab: id }),
   "tab.close": action("manage", { tab: id }),
+  /** Ends a loan, or tries a failed return again. */
+  "tab.takeBack": action("drive", { tab: id }),
+  /** Lends a tab of the owner's browser, by that browser's number for it. */
+  "tab.lend": action("approve", { browserTab: z.int().min(0), task: id, inPlace: z.boolean().default(false) }),
 
   /** Without a task, every agent. */
   "agents.pause": action("drive", { task: id.optional() }),
@@ -158,6 +162,8 @@ interface Results {
   "timeline.steps": Step[];
   "timeline.picture": Picture | null;
   "settings.read": Settings;
+  "tab.takeBack": { fate: string };
+  "tab.lend": { tab: string };
   "profile.open": { tab: string };
   "profile.reopen": { tabs: string[] };
   "policy.check": { verdict: "allow" | "ask" | "deny"; rule: string };

@@ -18,7 +18,7 @@ export interface CardField {
 
 export interface Card {
   id: string;
-  /** `pay`, `delete`, `publish`, `send`, `submit`, `open`, `takeover`, `blocked_queue`, or a guarded tool. */
+  /** `pay`, `delete`, `publish`, `send`, `submit`, `open`, `borrow`, `takeover`, `blocked_queue`, or a guarded tool. */
   kind: string;
   agent: string;
   project: string;
@@ -56,7 +56,7 @@ export interface TabView {
   title: string;
   /** The tab whose popup it is. */
   opener: string | null;
-  /** `leased`, `pinned`, `auth`, `unsaved`, `download`, `takeover`. */
+  /** `leased`, `pinned`, `auth`, `unsaved`, `download`, `takeover`, `borrowed`. */
   protected: string[];
   /** The owner opened it from the dashboard: it has no agent to be handed back to. */
   isOwners: boolean;
@@ -95,6 +95,28 @@ export interface ProjectView {
   blocker: { text: string; nextAction: string } | null;
 }
 
+/** One of the owner's tabs that an agent holds. It is among the overview's `tabs` too. */
+export interface BorrowedView {
+  tab: string;
+  /** The browser's own number for it. */
+  browserTab: number;
+  agent: string;
+  task: string;
+  project: string;
+  url: string;
+  title: string;
+  inPlace: boolean;
+}
+
+/** A task with tabs that could not be returned. `tab.takeBack` tries again. */
+export interface UnresolvedView {
+  task: string;
+  agent: string;
+  project: string;
+  state: "unresolved";
+  tabs: { tab: string; url: string; problem: string }[];
+}
+
 export interface Overview {
   /** All agents are paused. */
   paused: boolean;
@@ -102,6 +124,8 @@ export interface Overview {
   tabs: TabView[];
   agents: AgentView[];
   projects: ProjectView[];
+  borrowed: BorrowedView[];
+  unresolved: UnresolvedView[];
 }
 
 export interface Frame {

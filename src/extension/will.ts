@@ -31,7 +31,9 @@ async function leave(tabId: number, { method, params }: Will["farewell"]): Promi
 
 /** Unlike `tabs.remove`, the debugger does not let the page ask whether to leave. */
 function close(tabId: number, targetId: string): Promise<unknown> {
-  return chrome.debugger.sendCommand({ tabId }, "Target.closeTarget", { targetId }).catch(() => chrome.tabs.remove(tabId));
+  return chrome.debugger
+    .sendCommand({ tabId }, "Target.closeTarget", { targetId })
+    .catch(() => chrome.tabs.remove(tabId));
 }
 
 export async function letGo(): Promise<void> {

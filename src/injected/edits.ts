@@ -1,6 +1,6 @@
 // What a person or an agent has changed in the document's fields. What the page sets by itself is no edit.
 import { isEditingHost } from "./aria.js";
-import { closest, focusedElement, matches } from "./dom.js";
+import { allRoots, closest, focusedElement, isVisible, matches } from "./dom.js";
 import { labelsOf, trueValue } from "./world.js";
 
 interface Edit {
@@ -70,6 +70,35 @@ export function noteEdit(target: Element): void {
   if (history.length > MAX_EDITS) history.splice(1, 1);
   if (edits.size >= MAX_FIELDS) for (const known of edits.keys()) if (!known.isConnected) edits.delete(known);
   if (edits.size < MAX_FIELDS) edits.set(field, history);
+}
+
+function differsFromMarkup(field: Element): boolean {
+  if (field instanceof HTMLSelectElement) {
+    const hasDefault = field.type === "select-multiple" || [...field.options].some((one) => one.defaultSelected);
+    return hasDefault
+      ? [...field.options].some((one) => one.selected !== one.defaultSelected)
+      : field.selectedIndex > 0;
+  }
+  if (field instanceof HTMLTextAreaElement) return field.value !== field.defaultValue;
+  if (!(field instanceof HTMLInputElement)) return false;
+  if (/^(checkbox|radio)$/.test(field.type)) return field.checked !== field.defaultChecked;
+  // These two have a value where the markup gives none.
+  return !/^(range|color)$/.test(field.type) && field.value !== field.defaultValue;
+}
+
+/** For a page that was in use before the engine came: whatever may have been entered counts as an edit. */
+export function adoptInput(): void {
+  const fields = allRoots().flatMap((root) => [...root.querySelectorAll(`${NATIVE}, [contenteditable]`)]);
+  const { hasBeenActive } = navigator.userActivation;
+  const focused = focusedElement();
+  for (const field of fields) {
+    if (!isVisible(field) || matches(field, ":disabled, [readonly]")) continue;
+    // A framework keeps the markup in step with the value, and an editor has no markup to compare with.
+    const isInUse = hasBeenActive && (isEditingHost(field) || (field === focused && matches(field, ":read-write")));
+    const holdsText = Boolean(((field as HTMLInputElement).value ?? field.textContent)?.trim());
+    if (differsFromMarkup(field) || matches(field, ":user-valid, :user-invalid") || (isInUse && holdsText))
+      noteEdit(field);
+  }
 }
 
 function targetOf(event: Event): Element | null {

@@ -6,7 +6,7 @@ import { withNameCache } from "./aria.js";
 import { aimAt, controlFacts } from "./control-facts.js";
 import { countSecretsShown, cover, drawnTexts, hideInPicture, uncover } from "./covers.js";
 import { allRoots, isVisible } from "./dom.js";
-import { hasUnsavedInput, type Writes } from "./edits.js";
+import { adoptInput, hasUnsavedInput, type Writes } from "./edits.js";
 import {
   announce,
   beginTyping,
@@ -73,6 +73,7 @@ function condition(writes: Writes) {
 const methods = {
   observe,
   condition,
+  adoptInput,
   isInChallenge: (handle: number) => isInChallenge(heldElement(handle)),
   isChallengeFrame: (frameId: string) => isInChallenge(ownerOf(frameId) ?? null),
   becomeQuiet,

@@ -13,16 +13,20 @@ export interface Identity {
 
 const MAX_IDENTITIES = 100_000;
 
-const byElement = new WeakMap<Element, Identity>();
-const byId = new Map<number, Identity>();
+// The world outlasts its engine when the debugger leaves a tab and comes back, and refs are to hold across that.
+const world = globalThis as {
+  numbers?: { byElement: WeakMap<Element, Identity>; byId: Map<number, Identity>; last: number };
+};
+world.numbers ??= { byElement: new WeakMap(), byId: new Map(), last: 0 };
+const { numbers } = world;
+const { byElement, byId } = numbers;
 /** New names in a result that is still being made. */
 const renamed = new Map<Identity, string>();
-let lastId = 0;
 
 export function identify(element: Element, role: string, name: string): number {
   let identity = byElement.get(element);
   if (!identity || isReused(element)) {
-    identity = { id: ++lastId, element: new WeakRef(element), role, name, rows: rowKeysOf(element) };
+    identity = { id: ++numbers.last, element: new WeakRef(element), role, name, rows: rowKeysOf(element) };
     byElement.set(element, identity);
   }
   if (identity.name !== name) renamed.set(identity, name);

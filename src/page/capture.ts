@@ -38,7 +38,7 @@ const FORMAT_MAX_SIDE: Record<ImageType, number> = { png: 65_000, jpeg: 65_000, 
 async function boundsOf(visit: Visit, target: Target): Promise<Box> {
   const { document, handle } = target;
   const { x, y, width, height } = await attempt(visit, `${target.mention} cannot be pictured`, async () => {
-    await visit.ask(document, "center", handle);
+    if (!visit.page.host.isOnlyRead) await visit.ask(document, "center", handle);
     await visit.ask(document, "nextFrame");
     return visit.ask(document, "box", handle);
   });
@@ -89,6 +89,11 @@ export async function screenshot(
   const scale = Math.min(1, side / Math.max(width, height));
   const fits =
     inView.x >= 0 && inView.y >= 0 && inView.x + width <= viewport.width && inView.y + height <= viewport.height;
+  if (!fits && visit.page.host.isOnlyRead)
+    throw new Failure(
+      "not_borrowed",
+      "picturing what is out of view would scroll or resize the owner's page. No picture was taken. Picture the viewport, or borrow the tab with browser_tabs.",
+    );
   visit.waitingFor = "the screenshot";
   const capture = (): Promise<{ data: string }> =>
     session.send("Page.captureScreenshot", {

@@ -30,6 +30,8 @@ export type PageEnd =
 /** What a page needs from whoever holds its tab. */
 export interface PageHost {
   readonly taskId: string;
+  /** It is the owner's tab, read in passing, and nothing that they could notice may change. */
+  readonly isOnlyRead: boolean;
   issueRef(): number;
   /** A password field holds this, so results must not show it. */
   notePassword(value: string, typed: boolean): void;
@@ -177,13 +179,17 @@ export class Page {
     this.navigation = new Navigation(session, targetId, this.changed);
     this.refs = new PageRefs(() => host.issueRef());
     this.screencast = new Screencast(session);
-    this.window = setUp.hasWindow ? new PageWindow(this) : undefined;
+    this.window = setUp.hasWindow && !host.isOnlyRead ? new PageWindow(this) : undefined;
     this.#listenToTab();
-    this.ready = this.#attach(session, () => [
-      // Without these two, a tab in the background gets no frames and takes no input.
-      session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
-      this.screencast.keepAwake(),
-    ]);
+    this.ready = this.#attach(session, () =>
+      host.isOnlyRead
+        ? []
+        : [
+            // Without these two, a tab in the background gets no frames and takes no input.
+            session.send("Emulation.setFocusEmulationEnabled", { enabled: true }),
+            this.screencast.keepAwake(),
+          ],
+    );
     this.ready.catch(ignore);
   }
 
@@ -276,7 +282,10 @@ export class Page {
         this.frames.attaching.set(child, performance.now());
         void this.#attach(child)
           .catch(ignore)
-          .then(() => this.frames.attaching.delete(child));
+          .then(() => {
+            this.frames.attaching.delete(child);
+            this.changed.notify();
+          });
       } else {
         // A service worker that is let go of before it has heard this never starts.
         void child
@@ -292,6 +301,7 @@ export class Page {
 
   /** The target is paused until the last command, so its first script already finds the hook. */
   async #attach(session: Session, extra = (): Promise<unknown>[] => []): Promise<void> {
+    const acts = !this.host.isOnlyRead;
     this.#listenToFrames(session);
     await Promise.all([
       this.setUp.equip?.(this, session),
@@ -303,17 +313,21 @@ export class Page {
       }),
       session.send("Page.setLifecycleEventsEnabled", { enabled: true }),
       session.send("Runtime.enable"),
-      session.send("Log.enable"),
-      session.send("Network.enable", NETWORK_BUFFERS),
-      session.send("Page.addScriptToEvaluateOnNewDocument", { source: hookScript(this.setUp.prompts), runImmediately: true }),
+      acts && session.send("Log.enable"),
+      acts && session.send("Network.enable", NETWORK_BUFFERS),
+      acts &&
+        session.send("Page.addScriptToEvaluateOnNewDocument", {
+          source: hookScript(this.setUp.prompts),
+          runImmediately: true,
+        }),
       session.send("Page.addScriptToEvaluateOnNewDocument", {
         source: ENGINE_SCRIPT,
         worldName: WORLD,
         runImmediately: true,
       }),
-      setOwnersTurn(session, this.host.isOwners),
+      acts && setOwnersTurn(session, this.host.isOwners),
       this.window?.attach(session),
-      session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }),
+      session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: acts, flatten: true }),
       ...extra(),
       session.send("Runtime.runIfWaitingForDebugger"),
     ]);

@@ -33,6 +33,17 @@ export class PageRefs {
     return ref;
   }
 
+  /** Keeps the refs that were given while the debugger was last attached to the same documents. */
+  inherit(earlier: PageRefs, documents: readonly PageDocument[]): void {
+    const successors = new Map(documents.map((document) => [document.context.uniqueId, document]));
+    for (const [ref, entry] of earlier.#entries) {
+      const document = successors.get(entry.document.context.uniqueId);
+      document?.refs.set(entry.id, ref);
+      this.#entries.set(ref, document ? { ...entry, document } : entry);
+    }
+    this.prune();
+  }
+
   prune(): void {
     const past = [...this.#entries].filter(([, { document }]) => document.gone);
     for (const [ref] of past.slice(0, -MAX_PAST)) this.#entries.delete(ref);

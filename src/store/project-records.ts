@@ -5,6 +5,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import type { Home } from "./home.js";
 import { Journal } from "./journal.js";
+import { type LoanEnding, loanEnding } from "./loans.js";
 import { VersionedFile } from "./versioned.js";
 
 const text = z.string().nullable();
@@ -51,6 +52,7 @@ export class ProjectRecords {
   readonly notedCheckpoints: Journal<Checkpoint>;
   readonly automaticCheckpoints: Journal<Checkpoint>;
   readonly overages: Journal<OverageRecord>;
+  readonly loans: Journal<LoanEnding>;
   readonly addresses: Journal<AddressRecord>;
   readonly #limitFile: VersionedFile<z.infer<typeof limit>>;
   #limit: number | null;
@@ -61,6 +63,7 @@ export class ProjectRecords {
     this.notedCheckpoints = new Journal(join(this.folder, "checkpoints.jsonl"), checkpoint);
     this.automaticCheckpoints = new Journal(join(this.folder, "automatic-checkpoints.jsonl"), checkpoint);
     this.overages = new Journal(join(this.folder, "overages.jsonl"), overage);
+    this.loans = new Journal(join(this.folder, "loans.jsonl"), loanEnding);
     this.addresses = new Journal(join(this.folder, "urls.jsonl"), address);
     this.#limitFile = new VersionedFile(join(this.folder, "limit.json"), 1, limit);
     this.#limit = this.#limitFile.read()?.limit ?? null;

@@ -1,7 +1,7 @@
 // Which tabs count toward a limit, who holds them, and who waits. Pure state: no I/O and no clock.
 
 /** What keeps a tab from being reused or closed, besides a lease. */
-export type Guard = "pinned" | "auth" | "unsaved" | "download" | "takeover";
+export type Guard = "pinned" | "auth" | "unsaved" | "download" | "takeover" | "borrowed";
 
 /** A tab's place under the limit. It is taken before the tab opens. */
 export interface Seat {

@@ -1,5 +1,5 @@
 // The rules of the limit, the queue and the pool: what is to be done next, given the board.
-import { type Board, isSpare, longestIdleFirst, type Rules, type Seat, type Ticket } from "./board.js";
+import { type Board, type Guard, isSpare, longestIdleFirst, type Rules, type Seat, type Ticket } from "./board.js";
 
 export type Overage = "sign-in popup during a takeover" | "every holder waits on a popup" | "lowered limit";
 
@@ -8,6 +8,7 @@ export type Move =
   | { kind: "reuse"; ticket: Ticket; seat: Seat }
   | { kind: "close"; seat: Seat; why: "idle" | "room" }
   | { kind: "lapse"; seat: Seat }
+  | { kind: "return"; seat: Seat }
   | { kind: "record"; project: string; overage: Overage };
 
 /** A sign-in must not fail for a full home, and a page must not open popups without end. */
@@ -23,6 +24,14 @@ export function seatsInTheWay(board: Board, { project }: Ticket, rules: Rules): 
 export function isIdleLease({ project, holder, calls, passing, lastActiveAt }: Seat, rules: Rules): boolean {
   if (holder === undefined || rules.isPaused(project, holder)) return false;
   return calls === 0 && !passing && rules.now - lastActiveAt >= rules.leaseIdleMs;
+}
+
+/** What the owner would rather not get back unannounced, or has in hand already. */
+const KEEPS_A_LOAN: readonly Guard[] = ["unsaved", "download", "takeover"];
+
+function isIdleLoan(seat: Seat, rules: Rules): boolean {
+  const { guards } = seat;
+  return guards.has("borrowed") && isIdleLease(seat, rules) && !KEEPS_A_LOAN.some((guard) => guards.has(guard));
 }
 
 function pooledFor(board: Board, ticket: Ticket, rules: Rules): Seat | undefined {
@@ -65,6 +74,8 @@ export function nextMove(board: Board, rules: Rules): Move | undefined {
   const seats = longestIdleFirst(board.seats());
   const over = seats.find(({ project }) => !board.isExcused(project, rules));
   if (over) return { kind: "record", project: over.project, overage: "lowered limit" };
+  const loan = seats.find((seat) => isIdleLoan(seat, rules));
+  if (loan) return { kind: "return", seat: loan };
   for (const ticket of board.due(rules)) {
     const move = moveFor(board, ticket, rules);
     if (move) return move;

@@ -98,6 +98,8 @@ export interface Intent {
   takesUp?: boolean;
   /** It shows the agent the page's content, which may then be cited. */
   reviews?: boolean;
+  /** It only looks, so it may read one of the owner's tabs that is not borrowed. */
+  passive?: boolean;
   /** Time that it may take beyond the usual limit. */
   extraMs?: number;
   /** It continues an earlier result, and does not run. */

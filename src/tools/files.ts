@@ -110,7 +110,7 @@ export const fileTools: Tool[] = [
       inline: z.boolean().optional().describe("Return the image itself"),
     }),
     cli: { aliases: ["screenshot"], positionals: ["target"] },
-    intent: (input) => ({ targets: [input.target], writes: input.filename }),
+    intent: (input) => ({ targets: [input.target], writes: input.filename, passive: true }),
     async run({ target: where, filename: name, fullPage = false, inline, ...input }, { visit, files }) {
       const type = input.type ?? TYPE_BY_EXTENSION[extname(name ?? "").toLowerCase()] ?? "png";
       const element = where === undefined ? undefined : await locate(visit, where, "read");

@@ -45,6 +45,7 @@ export const readingTools: Tool[] = [
     intent: (input) => ({
       need: "fresh page",
       reviews: true,
+      passive: true,
       targets: [input.target],
       writes: input.filename,
       cursor: input.cursor,
@@ -75,7 +76,7 @@ export const readingTools: Tool[] = [
       })
       .refine(({ text, regex }) => (text === undefined) !== (regex === undefined), "pass either text or regex"),
     cli: { positionals: ["text"] },
-    intent: (input) => ({ need: "fresh page", reviews: true, writes: input.filename }),
+    intent: (input) => ({ need: "fresh page", reviews: true, passive: true, writes: input.filename }),
     run: async ({ text, regex, maxResults = 20, filename: saveAs }, { visit }) => ({
       ...(await find(visit, patternOf(text, regex), maxResults)),
       saveAs,
@@ -100,6 +101,7 @@ export const readingTools: Tool[] = [
     intent: ({ target, filename, cursor, urls }) => ({
       need: urls ? "steps" : "page",
       reviews: true,
+      passive: true,
       targets: [target],
       writes: filename,
       cursor,

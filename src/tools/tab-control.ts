@@ -14,6 +14,12 @@ export interface Ending {
 /** The calling task and its tabs. What returns text returns words for the result. */
 export interface TabControl {
   list(): string[];
+  /** The owner's tabs that the agent may know of. */
+  candidates(): Promise<string[]>;
+  borrow(tab: string, inPlace: boolean): Promise<{ id: string; line: string }>;
+  return(tab: string | undefined, index: number | undefined): Promise<string[]>;
+  /** Returns a tab that is borrowed, and gives nothing for any other. */
+  returnInstead(id: string, notes: Notes): Promise<string[] | undefined>;
   /** The id of a tab, by its id or its place in the list, or else the current one. */
   identify(tab: string | undefined, index: number | undefined): string;
   close(id: string, notes?: Notes): Promise<void>;
@@ -26,7 +32,7 @@ export interface TabControl {
   pin(id: string, pinned: boolean): void;
   startTask(title: string, batch: string | undefined): string;
   preflight(tab: string | undefined): Promise<string[]>;
-  endTask(ending: Ending): Promise<string>;
+  endTask(ending: Ending): Promise<string[]>;
   cite(url: string): void;
   returned(urls: string[]): string;
 }

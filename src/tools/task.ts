@@ -50,7 +50,7 @@ export const taskTools: Tool[] = [
         case "resume":
           return resumeRun(needed(name, "name", action), context);
         case "end":
-          return { lines: [`task ended; ${await tabs.endTask({ outcome })}`] };
+          return { lines: await tabs.endTask({ outcome }) };
       }
     },
   }),

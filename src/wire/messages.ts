@@ -52,7 +52,9 @@ export interface DaemonStatus {
   browsers: BrowserStatus[];
   /** While it listens. */
   dashboard?: { port: number; viewers: number } | undefined;
-  tabs: { id: string; agent: string; project: string; profile: string; url: string }[];
+  tabs: { id: string; agent: string; project: string; profile: string; url: string; borrowed?: boolean }[];
+  /** The tasks with a borrowed tab that could not be returned. */
+  unresolved?: { task: string; agent: string; tabs: { tab: string; problem: string }[] }[];
 }
 
 /** What shows that a command is the owner's. */

@@ -18,7 +18,8 @@ export const BIN = join(ROOT, "bin", "tabwarden.cjs");
 export const IN_OWN_BROWSER = process.env.TABWARDEN_TEST_PROFILE === "own";
 export const PROFILE = IN_OWN_BROWSER ? "own" : "default";
 /** The nearest to a managed profile's defaults, under which loopback asks nothing. */
-const LENIENT_POLICY = "mode: block-list\nconfirm: []\ntools: {upload: allow, drag: allow, dialog_accept: allow, script: allow}";
+const LENIENT_POLICY =
+  "mode: block-list\nconfirm: []\ntools: {upload: allow, drag: allow, dialog_accept: allow, script: allow}";
 
 function withProfile(args) {
   return IN_OWN_BROWSER && !args.includes("--profile") ? ["--profile", "own", ...args] : args;
@@ -130,7 +131,11 @@ export async function createWorld({ config = "", homeName = "home", env = {} } =
     },
     /** Runs the command, and gives `{status, stdout, stderr}` once its output has closed. */
     cli(args, { input, ...options } = {}) {
-      const child = spawn(process.execPath, [BIN, ...withProfile(args)], { cwd: world.project, env: world.env, ...options });
+      const child = spawn(process.execPath, [BIN, ...withProfile(args)], {
+        cwd: world.project,
+        env: world.env,
+        ...options,
+      });
       const output = { stdout: "", stderr: "" };
       for (const name of ["stdout", "stderr"]) {
         child[name].setEncoding("utf8").on("data", (chunk) => {

@@ -3,6 +3,7 @@ import { Deadline } from "../../core/deadline.js";
 import { count } from "../../core/text.js";
 import { OUTCOMES } from "../../store/project-run.js";
 import type { CommandOutcome } from "../../wire/messages.js";
+import { fatesOf } from "../borrow/account.js";
 import type { Halt, Project } from "../projects/project.js";
 import { reportLines, reportOf, stateLines, statusLines, statusOf } from "../projects/report.js";
 import { refreshInventory } from "../tabs/inventory.js";
@@ -22,7 +23,7 @@ function change(
   return project.changes.run(new Deadline(), () => work(project));
 }
 
-function halted(project: Project, { scheduleStopped, leasesReleased, closed, kept }: Halt): CommandOutcome {
+function halted(project: Project, { scheduleStopped, leasesReleased, closed, kept, returned }: Halt): CommandOutcome {
   const status = statusOf(project);
   const unfinished = project.parts.checkpoints.unfinished(project.root);
   const unverified = !scheduleStopped && status.monitoring.schedule !== null;
@@ -30,11 +31,20 @@ function halted(project: Project, { scheduleStopped, leasesReleased, closed, kep
     ...(status.monitoring.schedule && scheduleStopped ? ["the schedule is stopped, and its receipt is gone"] : []),
     ...(unverified ? ["no check will run, but the schedule's receipt could not be removed; see the home's disk"] : []),
     `released ${leasesReleased.join(", ") || "no leases"}; closed ${closed.join(", ") || "no tabs"}`,
+    ...fatesOf(returned),
     `${count(unfinished.length, "unfinished tab")}; tabwarden project report has the checkpoints`,
     ...stateLines(project, status),
   ];
-  const json = { ...status, scheduleStopped: !unverified, released: leasesReleased, closed, kept, unfinished };
-  return { json, lines, status: unverified ? 1 : 0 };
+  const json = {
+    ...status,
+    scheduleStopped: !unverified,
+    released: leasesReleased,
+    closed,
+    kept,
+    returned,
+    unfinished,
+  };
+  return { json, lines, status: unverified || status.unresolved ? 1 : 0 };
 }
 
 export const projectCommands: Command[] = [

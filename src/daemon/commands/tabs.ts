@@ -4,6 +4,7 @@ import { Failure } from "../../core/errors.js";
 import { clip, count, quote, tail } from "../../core/text.js";
 import { sanitizeUrl } from "../../policy/sanitize.js";
 import { type CleanupChoice, chooseCleanup } from "../../tabs/cleanup.js";
+import { takeBack, takeBackCommand } from "../borrow/by-owner.js";
 import type { Parts } from "../parts.js";
 import { type Inventory, inventoryOf, type QueueEntry, refreshInventory, type TabEntry } from "../tabs/inventory.js";
 import { type Command, defineCommand } from "./define.js";
@@ -13,6 +14,7 @@ const REASONS: Record<string, string> = {
   auth: "signing in",
   unsaved: "holds unsaved input",
   download: "downloading",
+  borrowed: "borrowed from the owner",
   takeover: "taken over by the owner",
 };
 
@@ -67,6 +69,7 @@ async function cleanUntracked({ profiles }: Parts, dryRun: boolean, { closed, ke
 const duration = z.string().transform(parseDuration).pipe(z.number("must be a duration with a unit, such as 30m"));
 
 export const tabCommands: Command[] = [
+  takeBackCommand,
   defineCommand({
     name: "tabs",
     owners: false,
@@ -115,6 +118,11 @@ export const tabCommands: Command[] = [
     owners: true,
     input: z.object({ id: z.string().trim().toLowerCase() }),
     async run({ id }, { parts }) {
+      const loan = parts.loans.get(id);
+      if (loan) {
+        const { json, lines } = await takeBack(parts, loan);
+        return { json, lines: [`${id} was borrowed from you, so it was not closed`, ...lines] };
+      }
       await parts.reconciler.require();
       const tab = parts.tabs.get(id);
       if (!tab)

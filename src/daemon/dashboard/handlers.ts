@@ -1,7 +1,9 @@
 // What each of the dashboard's actions does. One that the command line has too is that same command.
 import { Failure } from "../../core/errors.js";
+import type { Result } from "../../dashboard/table.js";
 import type { Handlers } from "../../dashboard/viewer.js";
 import { auditCommand, audited } from "../audit.js";
+import { lendHandler } from "../borrow/by-owner.js";
 import { runForDashboard } from "../commands/table.js";
 import type { Parts } from "../parts.js";
 import { sendAsOwner } from "../team/team.js";
@@ -48,6 +50,8 @@ export function handlersOf(parts: Parts): Handlers {
     "card.deny": (input) => run("deny", input),
 
     "tab.close": ({ tab }) => run("tab-close", { id: tab }),
+    "tab.takeBack": ({ tab }) => run("take-back", { tab }) as Promise<Result<"tab.takeBack">>,
+    "tab.lend": lendHandler(parts),
 
     "agents.pause": (input) => run("pause", input),
     "agents.resume": (input) => run("resume", input),

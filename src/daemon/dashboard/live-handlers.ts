@@ -13,7 +13,10 @@ import type { Parts } from "../parts.js";
 import type { Tab } from "../tabs/tab.js";
 import { handBack, takeOver } from "../takeover/by-owner.js";
 
-type LiveAction = Exclude<Extract<ActionName, `frame.${string}` | `tab.${string}`>, "tab.close">;
+type LiveAction = Exclude<
+  Extract<ActionName, `frame.${string}` | `tab.${string}`>,
+  "tab.close" | "tab.takeBack" | "tab.lend"
+>;
 
 interface Seat {
   watching: Watching;

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { clip } from "../../core/text.js";
 import type { AgentView, Overview, ProjectView, TabView } from "../../dashboard/views.js";
 import { protectionsOf } from "../../tabs/board.js";
+import { borrowedViews, unresolvedViews } from "../borrow/by-owner.js";
 import type { Parts } from "../parts.js";
 import type { Project } from "../projects/project.js";
 import { pendingAction } from "../tabs/checkpoints.js";
@@ -123,5 +124,7 @@ export function overviewOf(parts: Parts): Overview {
       .all()
       .filter(({ state }) => state !== "idle")
       .map(projectView),
+    borrowed: borrowedViews(parts),
+    unresolved: unresolvedViews(parts),
   };
 }

@@ -216,7 +216,7 @@ export class TabSites implements SiteGuard {
   }
 
   get #isIdle(): boolean {
-    return this.tab.task.life.aborted || this.tab.free;
+    return this.tab.task.life.aborted || this.tab.free || this.tab.tenure === "read";
   }
 
   /** The owner has taken the tab over, and their browsing is never gated. */

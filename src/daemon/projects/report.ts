@@ -1,9 +1,13 @@
 // A project's status and its report, as data and as lines. Each record was sanitized before it was stored.
 import { clip, count, quote, tail } from "../../core/text.js";
+import type { UnresolvedView } from "../../dashboard/views.js";
 import type { ProjectIncidents } from "../../store/incidents.js";
+import type { LoanEnding } from "../../store/loans.js";
 import type { Checkpoint, OverageRecord } from "../../store/project-records.js";
 import type { Check, Run } from "../../store/project-run.js";
 import type { Monitoring } from "../../tabs/schedule.js";
+import { latestOfEach, siteLine } from "../borrow/account.js";
+import { unresolvedViews } from "../borrow/by-owner.js";
 import { checkpointLines } from "../tabs/checkpoints.js";
 import { type Inventory, inventoryOf } from "../tabs/inventory.js";
 import type { Project } from "./project.js";
@@ -17,6 +21,8 @@ export interface Status extends Inventory, Pick<Run, "root" | "startedAt" | "out
   state: Project["state"];
   monitoring: Monitoring;
   checks: Check[];
+  /** Present while a borrowed tab could not be returned. */
+  unresolved?: UnresolvedView[];
 }
 
 export interface Report extends Status, ProjectIncidents {
@@ -24,10 +30,13 @@ export interface Report extends Status, ProjectIncidents {
   unfinished: Checkpoint[];
   urls: { url: string; state: string }[];
   overages: OverageRecord[];
+  /** Each loan's `site` and `fate` say what happened there, and what became of the tab. */
+  loans: LoanEnding[];
 }
 
 export function statusOf(project: Project, checks = CHECKS_IN_STATUS): Status {
   const { files, state, root, run, parts } = project;
+  const unresolved = unresolvedViews(parts, root);
   return {
     id: files.id,
     state,
@@ -37,6 +46,7 @@ export function statusOf(project: Project, checks = CHECKS_IN_STATUS): Status {
     monitoring: project.monitoring(),
     checks: files.checks.read().slice(-checks),
     ...inventoryOf(parts, root),
+    ...(unresolved.length > 0 && { unresolved }),
   };
 }
 
@@ -48,6 +58,7 @@ export function reportOf(project: Project): Report {
     unfinished: parts.checkpoints.unfinished(root),
     urls: parts.addresses.list(root),
     overages: parts.records.of(root).overages.read(),
+    loans: latestOfEach(parts.records.of(root).loans.read()),
     ...parts.incidents.list(root),
   };
 }
@@ -74,12 +85,20 @@ function section<T>(title: string, items: readonly T[], line: (item: T) => strin
 }
 
 /** The project, and what it holds at this moment. */
-export function stateLines(project: Project, { id, root, state, outcome, limit, tabs, queue }: Status): string[] {
+export function stateLines(
+  project: Project,
+  { id, root, state, outcome, limit, tabs, queue, unresolved = [] }: Status,
+): string[] {
   return [
     `project ${id} ${tail(root)} is ${state}${outcome ? ` (${outcome})` : ""}`,
     monitoringLine(project),
     `${tabs.length} of ${count(limit.effective, "tab")} open, ${queue.length} queued`,
     ...section("tabs", tabs, (tab) => `${tab.id} ${tab.url} (${tab.protected.join(", ") || "in the pool"})`),
+    ...section(
+      "unresolved tasks",
+      unresolved,
+      (one) => `${one.task} of ${quote(one.agent)} has not returned ${one.tabs.map(({ tab }) => tab).join(", ")}`,
+    ),
     ...section("queue", queue, (request) => `${request.id} of ${quote(request.agent)}, ${request.state}`),
   ];
 }
@@ -97,6 +116,12 @@ export function reportLines(project: Project, report: Report): string[] {
   const checkpointLine = (checkpoint: Checkpoint): string => checkpointLines(checkpoint).join(" ");
   return [
     ...stateLines(project, report),
+    ...section("what happened on the sites of borrowed tabs", report.loans, siteLine),
+    ...section(
+      "what happened to borrowed tabs",
+      report.loans,
+      ({ at, agent, fate }) => `${at} ${quote(agent)}: ${fate}`,
+    ),
     ...section("unfinished tabs", report.unfinished, checkpointLine),
     ...section("checkpoints", report.checkpoints, checkpointLine),
     ...section("URLs", report.urls, ({ state, url }) => `${state.padEnd(8)} ${clip(url, 300)}`),

@@ -92,7 +92,8 @@ export class Allocator {
     if (rules.now - this.#examinedAt < BUSY_TICK_MS / 2 || !this.parts.reconciler.known) return;
     const { board } = this.parts.tabs;
     const isWanted = (seat: Seat): boolean =>
-      seat.holder === undefined || (board.tickets().length > 0 && isIdleLease(seat, rules));
+      seat.holder === undefined ||
+      ((board.tickets().length > 0 || seat.guards.has("borrowed")) && isIdleLease(seat, rules));
     const sleepers = board.seats().filter((seat) => seat.guards.size > 0 && isWanted(seat));
     // One that is slow to answer must not hold up those who have room.
     if (sleepers.length === 0 || nextMove(board, rules)) return;
@@ -110,6 +111,8 @@ export class Allocator {
         return this.#record(move.project, move.overage, null, rules);
       case "lapse":
         return tab && leases.takeBack(tab, "lapsed");
+      case "return":
+        return tab && leases.returnIdle(tab);
       case "close":
         return tab && leases.close(tab, move.why === "idle" ? "idle" : "close");
       case "reuse":
@@ -172,7 +175,7 @@ export class Allocator {
     const { tabs, config } = this.parts;
     const { lease_idle, idle_after } = this.#settings();
     clearTimeout(this.#timer);
-    const waiting = tabs.board.tickets().length > 0;
+    const waiting = tabs.board.tickets().length > 0 || tabs.board.seats().some(({ guards }) => guards.has("borrowed"));
     if (!waiting && tabs.board.seats().length === 0) return;
     const tickMs = Math.min(idle_after / 2, waiting ? Math.min(lease_idle / 2, BUSY_TICK_MS) : QUIET_TICK_MS);
     this.#timer = setTimeout(

@@ -1,7 +1,10 @@
 // What the tools may do with their task's tabs.
+import type { Deadline } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import { clip, count, quote } from "../../core/text.js";
-import type { TabControl } from "../../tools/tab-control.js";
+import type { Notes, TabControl } from "../../tools/tab-control.js";
+import { finalLines } from "../borrow/account.js";
+import { borrowFor, giveBack, returnFor } from "../borrow/control.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
 import { checkpointLines, safeText } from "./checkpoints.js";
@@ -20,10 +23,19 @@ export function describeDisposal({ closed, released, kept }: Disposal): string {
   ].join("; ");
 }
 
-export function tabControl(call: Call, parts: Parts): TabControl {
+export function tabControl(call: Call, parts: Parts, deadline: Deadline): TabControl {
   const { task, caller } = call;
-  const { tabs, leases, reconciler, checkpoints, addresses, tasks } = parts;
+  const { tabs, leases, reconciler, checkpoints, addresses, tasks, loans } = parts;
   const held = (id: string): Tab => tabs.held(task, id);
+  const returnInstead = async (id: string, notes: Notes | undefined): Promise<string[] | undefined> => {
+    const loan = loans.get(id);
+    if (!loan?.isHeld) return undefined;
+    checkpoints.save(held(id), "return", notes);
+    return [
+      `note: ${id} is the owner's, so it goes back to them and stays open`,
+      ...(await giveBack(call, parts, loan)),
+    ];
+  };
 
   /** A tab is not taken from under a person's hands. These calls cannot answer `pending`, so they fail in its place. */
   async function letPersonFinish(id?: string): Promise<void> {
@@ -40,6 +52,10 @@ export function tabControl(call: Call, parts: Parts): TabControl {
 
   return {
     list: () => tabs.list(task, caller.profile),
+    candidates: () => parts.candidates.list(task),
+    borrow: (named, inPlace) => borrowFor(call, parts, deadline, named, inPlace),
+    return: (named, index) => returnFor(call, parts, named, index),
+    returnInstead,
     identify(named, index) {
       const id = tabs.identify(task, caller.profile, { tab: named, index });
       if (id === undefined) throw noTab();
@@ -93,7 +109,14 @@ export function tabControl(call: Call, parts: Parts): TabControl {
     preflight: (id) => preflight(call, parts, id),
     async endTask(options) {
       await letPersonFinish();
-      return describeDisposal(await tasks.end(task, options)) || "it had no tabs";
+      const disposal = await tasks.end(task, options);
+      const earlier = loans.endings(task).filter((one) => one.task === task.id);
+      const endings = [
+        ...earlier.filter(({ tab, at }) => !disposal.returned.some((one) => one.tab === tab && one.at === at)),
+        ...disposal.returned,
+      ];
+      if (endings.length > 0) return finalLines(endings, describeDisposal(disposal), options.outcome);
+      return [`task ended; ${describeDisposal(disposal) || "it had no tabs"}`];
     },
     cite: (url) => addresses.cite(task, url),
     returned(urls) {

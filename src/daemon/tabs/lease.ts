@@ -4,6 +4,7 @@ import { type ErrorCode, Failure } from "../../core/errors.js";
 import { clip } from "../../core/text.js";
 import { pageFailure } from "../../page/evidence.js";
 import type { ToolReport } from "../../tools/define.js";
+import { isOwners } from "../borrow/access.js";
 import { type Call, placeOf, refsOf } from "../call.js";
 import type { Parts } from "../parts.js";
 import { checkUsable } from "../profiles/names.js";
@@ -30,6 +31,11 @@ export function tabMeant({ task, caller, input, intent }: Call, { tabs }: Parts)
 function enterHeld(call: Call, parts: Parts): Tab | undefined {
   const { task, intent } = call;
   const id = tabMeant(call, parts);
+  if (id !== undefined && intent.url && call.input.tab === undefined && isOwners(parts, task, id)) {
+    // Its current tab has gone back to the owner, and it asks for a page and not for that tab.
+    task.current.moveOn(id, undefined);
+    return undefined;
+  }
   if (id === undefined || (intent.url && task.losses.of(id))) return undefined;
   const released = intent.takesUp ? parts.tabs.get(id) : undefined;
   if (released && mayTakeUp(task, released)) parts.leases.takeUp(released, task);

@@ -5,6 +5,7 @@ import { quote } from "../../core/text.js";
 import { wasPosted } from "../../page/evidence.js";
 import type { PageEnd } from "../../page/page.js";
 import { isPrivateUrl } from "../../policy/sanitize.js";
+import type { LoanEnding } from "../../store/loans.js";
 import type { Guard } from "../../tabs/board.js";
 import type { Ending, Notes } from "../../tools/tab-control.js";
 import type { Parts } from "../parts.js";
@@ -18,6 +19,8 @@ export interface Disposal {
   released: string[];
   /** Released, and protected. */
   kept: { id: string; protected: Guard[] }[];
+  /** The owner's tabs, which are never closed or pooled. */
+  returned: LoanEnding[];
 }
 
 /** What an agent's own `browser_close` may throw away. */
@@ -46,6 +49,7 @@ export class Leases {
 
   async close(tab: Tab, trigger: string, notes?: Notes): Promise<void> {
     if (tab.closed) return;
+    if (tab.tenure !== "opened") return void (await this.#return([tab]));
     if (tab.page) this.parts.checkpoints.save(tab, trigger, notes);
     this.#moveOn(tab);
     this.parts.tabs.remove(tab);
@@ -56,6 +60,7 @@ export class Leases {
 
   /** Gives a tab to the pool, where what protects it still does. One that is of no use there is closed. */
   async release(tab: Tab, notes?: Notes, discard = false): Promise<Disposal> {
+    if (tab.tenure !== "opened") return { ...this.#disposalOf([]), returned: await this.#return([tab]) };
     return this.#dispose([tab], "release", notes, discard);
   }
 
@@ -65,6 +70,10 @@ export class Leases {
     tab.task.losses.add(tab, cause);
   }
 
+  returnIdle(tab: Tab): void {
+    void this.#return([tab], "it was idle for lease_idle, and has gone back to the owner");
+  }
+
   takeUp(tab: Tab, task: Task): void {
     this.#give(tab, task);
     this.parts.tabs.announce({ type: "handoff", project: task.project, tab });
@@ -72,6 +81,11 @@ export class Leases {
 
   handOff(tab: Tab, to: Task, notes: Notes): void {
     const from = tab.task;
+    if (tab.tenure !== "opened")
+      throw new Failure(
+        "policy",
+        `the owner lent ${tab.id} to you alone. Nothing was done. Return it, and the other agent can borrow it.`,
+      );
     if (!tab.seat)
       throw new Failure("not_actionable", `${tab.id} still waits for room. Nothing was done. Release a tab first.`);
     const checkpoint = this.parts.checkpoints.save(tab, "handoff", notes, true);
@@ -87,23 +101,27 @@ export class Leases {
   }
 
   async endTask(task: Task, { discard = false, outcome }: Ending): Promise<Disposal> {
-    const { tabs, checkpoints } = this.parts;
+    const { tabs, checkpoints, loans } = this.parts;
+    const open = loans.of(task);
+    const returned = open.length > 0 ? await loans.endAll(open) : [];
     const disposal = await this.#dispose(tabs.of(task), "task end", { outcome }, discard);
     if (outcome) checkpoints.conclude(task, outcome);
     if (task.batch) tabs.announce({ type: "batch end", project: task.project });
-    return disposal;
+    return { ...disposal, returned };
   }
 
   /** For a project that is paused or ended: releases every lease, and closes what nothing protects. */
   async suspend(project: string): Promise<Disposal> {
-    const { tabs, reconciler } = this.parts;
+    const { tabs, reconciler, loans } = this.parts;
+    const open = loans.all().filter(({ record }) => record.project === project);
+    const returned = await loans.endAll(open, "the project was paused or ended, so it has gone back to the owner");
     const known = await reconciler.reconcile();
     if (known) await Promise.all(tabs.all(project).map((tab) => tab.examine()));
     const all = tabs.all(project);
     for (const tab of all) if (tab.seat && !tab.free) this.takeBack(tab, "suspended");
     const disposable = known ? all.filter((tab) => guardsOf(tab).length === 0) : [];
     await Promise.all(disposable.map((tab) => this.close(tab, "close")));
-    return this.#disposalOf(all);
+    return { ...this.#disposalOf(all), returned };
   }
 
   lost(tab: Tab, how: PageEnd): void {
@@ -120,6 +138,14 @@ export class Leases {
     // A sign-in popup that closes itself hands back to the page that opened it.
     if (how === "closed" && tabs.of(task).some(({ id }) => id === opener)) task.current.moveOn(tab.id, opener);
     tabs.announce({ type: how === "closed" ? "close" : "lost", project: task.project, tab });
+  }
+
+  #return(tabs: readonly Tab[], why?: string): Promise<LoanEnding[]> {
+    const { loans } = this.parts;
+    return loans.endAll(
+      loans.all().filter(({ tab }) => tab && tabs.includes(tab)),
+      why,
+    );
   }
 
   async #dispose(own: Tab[], trigger: string, notes: Notes | undefined, discard: boolean): Promise<Disposal> {
@@ -146,6 +172,7 @@ export class Leases {
       closed: tabs.filter(({ closed }) => closed).map(({ id }) => id),
       released: open.filter((tab) => tab.protected.length === 0).map(({ id }) => id),
       kept: open.filter((tab) => tab.protected.length > 0),
+      returned: [],
     };
   }
 

@@ -45,9 +45,10 @@ export class Losses {
 
   constructor(readonly tell: (notice: string) => void) {}
 
-  add(tab: { id: string; url: string; profile: string }, cause: Cause, reloadable = false): void {
+  add(tab: { id: string; url: string; profile: string }, cause: Cause, reloadable = false, tells = true): void {
     const text = `${tab.id} (${clip(tab.url, 200)}) ${WORDS[cause]}`;
     setBounded(this.#losses, tab.id, { cause, profile: tab.profile, text, url: tab.url, reloadable }, 100);
+    if (!tells) return;
     if (cause === "closed") this.tell(`note: ${text}`);
     else if (isLeftOpen(cause)) this.tell(`lost: ${text}. Its refs are gone.`);
     else if (wasTakenBack(cause))

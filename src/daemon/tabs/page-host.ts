@@ -31,6 +31,10 @@ export class TabHost implements PageHost {
     return this.tab.task.id;
   }
 
+  get isOnlyRead(): boolean {
+    return this.tab.tenure === "read";
+  }
+
   issueRef(): number {
     return this.parts.tabs.issueRef(this.tab);
   }

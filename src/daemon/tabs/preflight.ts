@@ -1,5 +1,6 @@
 // What an agent should know before it goes on: its page, profile, limit and sign-in state.
 import { count, quote } from "../../core/text.js";
+import { unresolvedViews } from "../borrow/by-owner.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
 import { monitoringLine } from "../projects/report.js";
@@ -31,6 +32,9 @@ export async function preflight({ task, caller }: Call, parts: Parts, named: str
     `sign-in: ${signIn && signIn.state !== "unknown" ? `${signIn.state} (${signIn.evidence})` : "unknown"}`,
     monitoringLine(parts.projects.of(project)),
     ...(tab?.seat?.guards.size ? [`protected: ${[...tab.seat.guards].join(", ")}`] : []),
+    ...unresolvedViews(parts, project)
+      .flatMap((one) => (one.agent === agent ? one.tabs : []))
+      .map((one) => `unresolved: ${one.tab} was not returned (${one.problem}); try browser_tabs return again`),
     ...(own.length > 0 ? [`queued: ${own.join(", ")}; go on with browser_wait_for`] : []),
     ...saved.slice(-MAX_CHECKPOINTS).flatMap(checkpointLines),
   ];

@@ -16,8 +16,10 @@ interface Waiter {
   task: Task;
   /** Aborting it withdraws the ticket. */
   deadline: Deadline;
-  call?: Call;
+  call?: Call | undefined;
   popup?: Tab;
+  /** A tab of the owner's that is being borrowed. */
+  borrowed?: Tab;
   /** What it takes to make the request again after a restart, where that can be done. */
   saved?: SavedRequest | undefined;
   /** It has been considered, and has to wait. */
@@ -109,20 +111,42 @@ export class TabQueue {
     return popup;
   }
 
+  /** A seat for a tab that is open already. */
+  async seat(borrowed: Tab, deadline: Deadline, call: Call | undefined): Promise<void> {
+    const { task, profile } = borrowed;
+    const ticket: Ticket = {
+      id: this.parts.nextRequestId(),
+      project: task.project,
+      profile,
+      holder: task.id,
+      site: "",
+      priority: 0,
+      after: undefined,
+      since: performance.timeOrigin + performance.now(),
+      // No time counts as idle until the loan is committed.
+      passing: true,
+      fresh: true,
+      popup: undefined,
+      overtaken: 0,
+    };
+    await this.#wait(ticket, { task, borrowed, call, deadline: new Deadline(deadline) });
+  }
+
   /** Seats a ticket, in place of a pooled tab if one is given. */
   serve(ticket: Ticket, rules: Rules, pooled: Tab | undefined): Seat {
     const { tabs } = this.parts;
     const waiter = this.#waiters.get(ticket);
     if (!waiter) throw new Error(`nobody waits with ${ticket.id}`);
-    const { task, popup, call, waits } = waiter;
-    const tab = popup ?? new Tab(pooled?.id ?? tabs.nextId(), task, ticket.profile, this.parts);
+    const { task, popup, borrowed, call, waits } = waiter;
+    const tab = popup ?? borrowed ?? new Tab(pooled?.id ?? tabs.nextId(), task, ticket.profile, this.parts);
     tab.seat = tabs.board.serve(ticket, tab.id, rules);
     tab.pooledPage = pooled?.retire();
     tab.guard("takeover", tab.takeover !== undefined);
+    tab.guard("borrowed", borrowed !== undefined);
     // The owner's popup may come after the end of its task, which would never release it.
     if (task.life.aborted) tabs.board.pass(tab.seat, undefined, rules.now);
     if (!popup) tabs.add(tab);
-    if (call) tab.enter(call);
+    if (call && !borrowed) tab.enter(call);
     if (popup && waits)
       task.tell(`note: the popup ${tab.id} has room now, and loads; pass tab: "${tab.id}" to work in it`);
     this.#waiters.delete(ticket);

@@ -4,6 +4,7 @@ import { clip, count, quote } from "../../core/text.js";
 import { originOf } from "../../policy/urls.js";
 import { Board } from "../../tabs/board.js";
 import { RefIndex } from "../../tabs/ref-index.js";
+import { isOwners, notBorrowed, refuseIfReserved } from "../borrow/access.js";
 import type { Parts } from "../parts.js";
 import type { Task } from "../tasks.js";
 import { lossFailure } from "./losses.js";
@@ -120,6 +121,7 @@ export class TabRegister {
   /** The task's tab of that id. */
   held(task: Task, id: string, byRef = false): Tab {
     const tab = this.#tabs.get(id);
+    if (isOwners(this.parts, task, id)) throw notBorrowed(id);
     if (tab?.takeover && tab.task.project === task.project) throw takenOver(tab);
     if (tab?.task === task && !tab.free) return tab;
     const loss = task.losses.of(id);
@@ -152,9 +154,10 @@ export class TabRegister {
         page?.unresponsive && "unresponsive",
         !seat && "waits for room",
         seat?.guards.has("pinned") && "pinned",
+        seat?.guards.has("borrowed") && "borrowed",
       ]);
-    const otherLine = ({ id, url, free, seat, task: holder }: Tab): string =>
-      `${id} ${originOf(url) ?? "about:blank"}${brackets(free ? ["released", ...(seat?.guards ?? [])] : [`leased to ${quote(holder.agent)}`])}`;
+    const otherLine = ({ id, url, free, seat, tenure, task: holder }: Tab): string =>
+      `${id} ${tenure === "opened" ? (originOf(url) ?? "about:blank") : "(the owner's)"}${brackets(free ? ["released", ...(seat?.guards ?? [])] : [`leased to ${quote(holder.agent)}`])}`;
     return [
       ...(own.length > 0 ? own.map(ownLine) : ["you have no tabs; browser_navigate opens one"]),
       ...others.map(otherLine),
@@ -182,6 +185,7 @@ export class TabRegister {
   }
 
   #refuseIfAnothers(task: Task, id: string): void {
+    refuseIfReserved(this.parts, task, id);
     const tab = this.#tabs.get(id);
     // One whose lease lapsed is told so, whoever has the tab now.
     if (!tab || tab.free || tab.task === task || task.losses.of(id)) return;

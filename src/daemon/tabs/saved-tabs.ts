@@ -85,7 +85,7 @@ export class SavedTabs {
     const { tabs, queue } = this.parts;
     const open = tabs
       .all()
-      .filter(({ free, seat }) => !free || seat?.guards.size)
+      .filter(({ free, seat, tenure }) => tenure === "opened" && (!free || seat?.guards.size))
       .map((tab) => {
         const { id, agent, project, profile, url, idleForMs: _, ...entry } = entryOf(tab);
         return { id, agent: agent ?? tab.task.agent, project, profile, url, stopped, entry };

@@ -1,3 +1,4 @@
+import type { Tenure } from "../../browser/own/own-browser.js";
 import { Deadline, ignore } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import { clip, quote } from "../../core/text.js";
@@ -5,6 +6,7 @@ import { type Condition, conditionOf } from "../../page/condition.js";
 import type { Page, PageEnd } from "../../page/page.js";
 import { hostOf } from "../../policy/urls.js";
 import type { Guard, Seat } from "../../tabs/board.js";
+import { pageEnded } from "../borrow/watch.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
 import type { Takeover } from "../takeover/takeover.js";
@@ -53,6 +55,7 @@ export class Tab {
     public task: Task,
     readonly profile: string,
     readonly parts: Parts,
+    readonly tenure: Tenure = "opened",
   ) {
     this.host = new TabHost(this, parts);
   }
@@ -156,6 +159,11 @@ export class Tab {
 
   /** Gives the tab a new page in place of one that is stuck. */
   async replacePage(deadline: Deadline): Promise<Page> {
+    if (this.tenure !== "opened")
+      throw new Failure(
+        "unresponsive",
+        `${this.id} has stopped answering, and a borrowed tab is never replaced. Nothing was done. Try again later, or give it back with browser_tabs return.`,
+      );
     const stuck = this.page;
     this.page = undefined;
     if (stuck) stuck.unresponsive = true;
@@ -185,7 +193,8 @@ export class Tab {
   ended(page: Page, how: PageEnd): void {
     if (page !== this.page || this.#closed) return;
     this.#closed = true;
-    this.parts.leases.lost(this, how);
+    if (this.tenure === "opened") this.parts.leases.lost(this, how);
+    else pageEnded(this, how);
   }
 
   async #openPage(): Promise<Page> {

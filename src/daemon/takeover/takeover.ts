@@ -78,7 +78,12 @@ export class Takeover {
   async #giveBack(): Promise<void> {
     const { tab, page } = this;
     const navigated = (): boolean => page.navigation.commits !== this.#commits || page.url !== this.url;
-    await Promise.all(this.#pages().map((one) => endOwnersTurn(one, () => one !== page || navigated())));
+    // The history of a borrowed tab is the owner's.
+    const isLent = (one: Page): boolean =>
+      [...this.#tabs].some((member) => member.page === one && member.tenure === "lent");
+    await Promise.all(
+      this.#pages().map((one) => endOwnersTurn(one, () => !isLent(one) && (one !== page || navigated()))),
+    );
     for (const value of this.#typed.take()) tab.task.redactor.add(value, true);
     for (const one of this.#pages()) forgetSince(one, this.#since);
     for (const member of this.#tabs) member.takeover = undefined;

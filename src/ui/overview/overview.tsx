@@ -3,6 +3,7 @@ import type { Overview } from "../../dashboard/views.js";
 import { Requests } from "../requests/requests.js";
 import { Activity } from "./activity.js";
 import { Agents } from "./agents.js";
+import { Borrowed } from "./borrowed.js";
 import { Messages } from "./messages.js";
 import { Projects } from "./projects.js";
 import { Tabs } from "./tabs.js";
@@ -16,6 +17,7 @@ export function OverviewView({ home }: { home: Overview }): VNode {
         <Tabs home={home} />
       </div>
       <div class="column side">
+        <Borrowed home={home} />
         <Agents home={home} />
         <Projects projects={home.projects} />
         <Messages agents={home.agents} />

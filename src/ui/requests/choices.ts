@@ -15,6 +15,7 @@ const KINDS: Record<string, string> = {
   send: "Sending",
   submit: "Form",
   open: "Site access",
+  borrow: "Borrow a tab",
   takeover: "Your turn",
   blocked_queue: "Blocked queue",
 };

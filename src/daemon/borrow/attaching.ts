@@ -1,0 +1,23 @@
+import { type Deadline, LATE, within } from "../../core/deadline.js";
+import { Failure } from "../../core/errors.js";
+import type { Page } from "../../page/page.js";
+import type { Tab } from "../tabs/tab.js";
+import type { Candidate } from "./candidates.js";
+import type { Own } from "./own.js";
+
+const READY_MS = 8000;
+const FRAMES_MS = 1000;
+
+/** Gives a tab the page that the owner has open. Whoever calls this detaches `tab.page`, even after a failure. */
+export async function attachPage(own: Own, { id, browserTab }: Candidate, tab: Tab, deadline: Deadline): Promise<Page> {
+  const page = await own.browser.attachTab(browserTab, tab.host, tab.tenure);
+  tab.page = page;
+  if ((await within(page.life.race(page.ready), READY_MS, deadline)) === LATE)
+    throw new Failure(
+      "unresponsive",
+      `the owner's tab ${id} does not answer; it may show a dialog. Nothing was done. Ask the owner to look at it.`,
+    );
+  await page.changed.until(() => page.frames.attaching.size === 0, FRAMES_MS, deadline);
+  tab.parts.candidates.carryRefs(id, page);
+  return page;
+}

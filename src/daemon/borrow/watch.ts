@@ -1,0 +1,42 @@
+// What the owner does in their browser that ends a loan.
+import type { PageEnd } from "../../page/page.js";
+import type { Parts } from "../parts.js";
+import type { Tab } from "../tabs/tab.js";
+import type { Loan } from "./loan.js";
+
+const CAUSES: Record<PageEnd, string> = {
+  closed: "it was closed by the owner or by its page",
+  crashed: "its renderer crashed",
+  "browser-exited": "the owner's browser exited",
+  detached: "the debugger left it",
+  dismissed: "the owner dismissed the browser's debugging bar",
+  "out-of-reach": "it went to a page that the browser lets no extension control",
+  disconnected: "the link to the owner's browser was lost",
+};
+
+export function pageEnded(tab: Tab, how: PageEnd): void {
+  const { loans } = tab.parts;
+  const loan = loans.get(tab.id);
+  if (loan?.tab !== tab || !loan.isHeld) return;
+  if (how === "closed") tab.task.losses.add(tab, how, false, false);
+  void loans.end(loan, CAUSES[how]);
+}
+
+export function watchOwner(parts: Parts): void {
+  const { extension } = parts.profiles;
+  const loanOf = (tabId: number): Loan | undefined =>
+    parts.loans.all().find(({ record, life }) => record.browserTab === tabId && !life.aborted);
+
+  extension.on("connected", () => void parts.loans.resume());
+  extension.on("windows.onFocusChanged", (window) => parts.candidates.focused(window));
+  extension.on("tabs.onRemoved", (tabId) => {
+    parts.candidates.forget(({ browserTab }) => browserTab === tabId);
+    const loan = loanOf(tabId);
+    if (loan && !loan.isHeld) void parts.loans.end(loan, CAUSES.closed);
+  });
+  extension.on("tabs.onAttached", (tabId, { newWindowId }) => {
+    const loan = loanOf(tabId);
+    if (loan?.record.stage === "moved" && newWindowId !== loan.record.agentWindow)
+      void parts.loans.end(loan, "the owner moved it out of your window");
+  });
+}

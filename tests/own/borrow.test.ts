@@ -1,0 +1,177 @@
+import { afterEach, expect, test } from "vitest";
+import { requestOf, useLoans } from "../support/loans.ts";
+
+const { world, site, agent, owner, own, viewer, open, ask, approve, borrow, placeOf, told } = useLoans();
+const giveBack = (tab) => agent.call("tabs", { action: "return", tab: tab.name });
+const windows = async () => (await own.chrome("windows.getAll")).length;
+afterEach(() => world.configure("retries: 2"));
+
+test("an agent updates the ticket that the owner has open, and reports a save that the site rejects", async () => {
+  const notes = [];
+  site.route("/ticket/note", ({ body }, response) => {
+    if (body.length <= 30) notes.push(body);
+    response.writeHead(body.length > 30 ? 422 : 200).end(body.length > 30 ? "The note is too long" : "Saved");
+  });
+  const ticket = await open(`<title>Ticket 42</title><p>Status: waiting</p><textarea aria-label=Note id=note></textarea>
+    <button onclick="fetch('/ticket/note', { method: 'POST', body: note.value }).then((r) => r.text()).then((t) => said.textContent = t)">Save</button>
+    <p role=alert id=said></p>`);
+  await open("<title>Other</title>", { active: false });
+  const place = await placeOf(ticket);
+  await own.value(ticket.id, "window.state = 'kept'");
+
+  const id = await ask(ticket);
+  expect(await owner.requests()).toMatchObject([{ id, kind: "borrow", origin: site.url("") }]);
+  expect([await placeOf(ticket), await own.isDebugged(ticket.id)]).toEqual([place, false]);
+  await expect(approve(id, "always")).rejects.toThrow("bad_input");
+  await owner.approve(id);
+  expect(await agent.call("wait_for", { id })).toMatch(new RegExp(`^${ticket.name} .*Status: waiting`, "s"));
+  expect((await placeOf(ticket)).windowId).not.toBe(place.windowId);
+  expect((await owner.json("tabs")).tabs).toMatchObject([{ id: ticket.name, protected: ["leased", "borrowed"] }]);
+
+  await agent.call("type", { target: "Note", text: "Called back" });
+  expect(await agent.call("click", { target: "Save" })).toContain("Saved");
+  await agent.call("type", { target: "Note", text: "A note that is far too long for this site" });
+  expect(await agent.call("click", { target: "Save" })).toMatch(/422[\s\S]*too long/);
+  await agent.call("tabs", { action: "new", url: site.page("The same site, unasked"), profile: "own" });
+
+  const ended = await agent.call("task", { action: "end", outcome: "the second note was refused" });
+  expect(ended).toMatch(/^site: .*answered with 200.*rejected with 422.*unsaved input$/m);
+  expect(ended).toMatch(new RegExp(`^tabs: returned ${ticket.name} to its window and place; closed t\\d+$`, "m"));
+  expect([notes, await placeOf(ticket), await own.isDebugged(ticket.id)]).toEqual([["Called back"], place, false]);
+  expect(await own.value(ticket.id, "state")).toBe("kept");
+  await expect.poll(windows).toBe(1);
+  expect((await owner.json("project", "report")).loans).toMatchObject([
+    { tab: ticket.name, state: "returned", site: expect.stringContaining("422") },
+  ]);
+  await agent.fails("not_borrowed", "click", { tab: ticket.name, target: "Save" });
+});
+
+test("a reservation keeps other agents off, and a denial, a cancel or the task's end rolls it back", async () => {
+  const tab = await open("<p>Mine");
+  const place = await placeOf(tab);
+  const other = { agent: "other", tab: tab.name };
+  let id = await ask(tab);
+  await agent.fails("tab_leased", "tabs", { action: "borrow", ...other });
+  await viewer.ask("card.deny", { id });
+  await agent.fails("denied", "wait_for", { id });
+  await agent.call("wait_for", { id: await ask(tab), cancel: true });
+  await ask(tab);
+  await agent.call("close");
+  world.configure("unattended: true");
+  await agent.fails("denied", "tabs", { action: "borrow", tab: tab.name });
+  expect([await owner.requests(), await placeOf(tab), await windows()]).toEqual([[], place, 1]);
+
+  world.configure("unattended: false");
+  id = await ask(tab);
+  await own.chrome("tabs.update", tab.id, { url: site.crossPage("<p>Elsewhere") });
+  await expect.poll(() => own.value(tab.id, "location.hostname")).toBe("localhost");
+  await approve(id);
+  id = requestOf(await agent.call("wait_for", { id }));
+  expect(await owner.requests()).toMatchObject([{ id, origin: site.crossUrl("") }]);
+  await approve(id);
+  expect(await agent.call("wait_for", { id })).toContain("Elsewhere");
+  await agent.fails("tab_leased", "snapshot", other);
+});
+
+test("pin, group and order come back, whichever tab is returned first", async () => {
+  const pinned = await open("<p>Pinned", { pinned: true });
+  await open("<p>Pinned too", { pinned: true });
+  const [a, b, c, d] = [await open("<p>A"), await open("<p>B"), await open("<p>C"), await open("<p>D")];
+  await open("<p>Last");
+  const createProperties = { windowId: a.windowId };
+  const work = await own.chrome("tabs.group", { tabIds: [a.id, b.id], createProperties });
+  await own.chrome("tabGroups.update", work, { title: "Work", color: "green" });
+  const stays = await own.chrome("tabs.group", { tabIds: [c.id, d.id], createProperties });
+  const strip = async () => (await own.tabs()).map(({ id, pinned }) => ({ id, pinned }));
+  const before = await strip();
+  for (const tab of [pinned, a, b, c]) await borrow(tab);
+  for (const tab of [a, c, pinned, b]) await giveBack(tab);
+  expect(await strip()).toEqual(before);
+  const [{ groupId }, ...rest] = await Promise.all([a, b, c].map(placeOf));
+  expect(rest.map((place) => place.groupId)).toEqual([groupId, stays]);
+  expect(await own.chrome("tabGroups.get", groupId)).toMatchObject({ title: "Work", color: "green" });
+});
+
+test("a tab whose window is gone goes to another, and the result says so", async () => {
+  const { windowId } = await open("<p>Home");
+  const only = await open("<p>Only", { window: true });
+  await borrow(only);
+  expect(await giveBack(only)).toMatch(/another window.*closed with its last tab/);
+  const { windowId: second } = await open("<p>First", { window: true });
+  const tab = await open("<p>Second", { windowId: second, pinned: true });
+  await borrow(tab);
+  await own.chrome("windows.remove", second);
+  expect(await agent.call("close")).toMatch(/^tabs: .*another window.*window is gone/m);
+  expect(await Promise.all([only, tab].map(placeOf))).toMatchObject([{ windowId }, { windowId, pinned: true }]);
+});
+
+test("a borrowed tab counts toward the limit, and whatever would close or pool it returns it", async () => {
+  const [tab, second] = [await open("<p>One"), await open("<p>Two")];
+  const place = await placeOf(tab);
+  world.configure("browser: { tabs: { default_max_open: 1 } }");
+  await borrow(tab, { in_place: true });
+  expect(await placeOf(tab)).toEqual(place);
+  let id = await ask(second);
+  await approve(id);
+  const waiting = await agent.call("wait_for", { id });
+  expect(waiting).toContain("a free tab");
+  expect((await owner.json("tab-cleanup", "--idle-after", "0s")).closed).toEqual([]);
+  expect(await agent.call("tabs", { action: "release", tab: tab.name })).toContain(`returned ${tab.name}`);
+  id = requestOf(waiting);
+  await agent.call("wait_for", { id });
+  expect(await agent.call("tabs", { action: "close" })).toContain(`returned ${second.name}`);
+  for (const command of [
+    ["tab-close", tab.name],
+    ["take-back", tab.name],
+    ["project", "pause"],
+  ]) {
+    await borrow(tab);
+    expect(await owner.run(command)).toContain(`returned ${tab.name}`);
+    expect([await placeOf(tab), await own.isDebugged(tab.id)]).toEqual([place, false]);
+  }
+  await owner.run(["project", "resume"]);
+  expect(await agent.fails("not_borrowed", "click", { target: "One" })).toContain("no longer yours");
+  expect((await owner.json("tabs")).tabs).toEqual([]);
+});
+
+test("an idle tab goes back by itself, unless it holds input, even the owner's from before", async () => {
+  const [draft, plain] = [await open("<input id=field>"), await open("<input value=preset>")];
+  await own.value(draft.id, "field.focus()");
+  await own.withSession(draft.id, (session) => session.send("Input.insertText", { text: "half a thought" }));
+  world.configure("browser: { tabs: { lease_idle: 300ms } }");
+  await borrow(draft);
+  await borrow(plain);
+  expect(await told(`returned ${plain.name}`)).toContain("idle");
+  expect((await placeOf(plain)).windowId).toBe(plain.windowId);
+  expect((await owner.json("tabs")).tabs).toMatchObject([
+    { id: draft.name, protected: ["leased", "borrowed", "unsaved"] },
+  ]);
+});
+
+test("the agent is told when the owner closes a tab, drags it out or dismisses the bar, and its task ends cleanly", async () => {
+  const [closed, dragged, dismissed] = [await open("<p>A"), await open("<p>B"), await open("<p>C")];
+  for (const tab of [closed, dragged, dismissed]) await borrow(tab);
+  await own.chrome("tabs.remove", closed.id);
+  await told(`${closed.name} was closed`);
+  await agent.fails("not_found", "snapshot", { tab: closed.name });
+  const { id: windowId } = await own.chrome("windows.create", { tabId: dragged.id });
+  await told(`${dragged.name} stays where the owner`);
+  expect([(await placeOf(dragged)).windowId, await own.isDebugged(dragged.id)]).toEqual([windowId, false]);
+  await own.dismissBar();
+  expect(await told(`returned ${dismissed.name}`)).toContain("debugging bar");
+  expect((await placeOf(dismissed)).windowId).toBe(dismissed.windowId);
+  expect(await agent.call("close")).toMatch(/^task ended/);
+});
+
+test("the owner lends a tab unasked and takes it back, and a tab that they put in the agent's window stays", async () => {
+  const [tab, theirs] = [await open("<title>Lent</title><button>Go</button>"), await open("<p>Theirs")];
+  const task = /^task: (\w+)/m.exec(await agent.call("task", { action: "status" }))[1];
+  expect(await viewer.ask("tab.lend", { browserTab: tab.id, task })).toEqual({ tab: tab.name });
+  expect(await agent.call("click", { target: "Go" })).toContain("the owner has lent you");
+  await expect.poll(() => viewer.last("overview").borrowed).toMatchObject([{ tab: tab.name, title: "Lent", task }]);
+  await own.chrome("tabs.move", theirs.id, { windowId: (await placeOf(tab)).windowId, index: -1 });
+  await viewer.ask("tab.takeBack", { tab: tab.name });
+  expect(await agent.fails("not_borrowed", "click", { target: "Go" })).toContain("the owner took it back");
+  await agent.call("close");
+  expect(await agent.call("tabs", { action: "list" })).toContain(theirs.url);
+});
