@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import { count, tail } from "../core/text.js";
 import { Home } from "../store/home.js";
+import type { LoanRecord } from "../store/loans.js";
 import { Link, LinkLost } from "../wire/link.js";
 import type { DaemonStatus } from "../wire/messages.js";
 import { connectOrStart } from "../wire/start-daemon.js";
@@ -31,9 +32,30 @@ function storedPausedAgents(home: Home): NonNullable<DaemonStatus["pausedAgents"
   }
 }
 
+/** For when no daemon runs. The next one returns these tabs, or says that their file is damaged. */
+function storedLoans(home: Home): NonNullable<DaemonStatus["unresolved"]> {
+  try {
+    const { loans } = JSON.parse(readFileSync(home.file("borrowed.json"), "utf8")) as { loans: LoanRecord[] };
+    const away = loans.filter(({ stage }) => stage.startsWith("mov"));
+    return [...new Map(away.map(({ task, agent }) => [task, agent]))].map(([task, agent]) => ({
+      task,
+      agent: String(agent),
+      state: "unresolved",
+      tabs: away.filter((one) => one.task === task).map(({ tab }) => ({ tab, problem: "the daemon is not running" })),
+    }));
+  } catch {
+    return [];
+  }
+}
+
 function printStatus(command: Command, home: Home, status: DaemonStatus | undefined): void {
   const { json, profile = "default" } = command.optsWithGlobals<AgentOptions & { json?: boolean }>();
-  const { browsers = [], tabs = [], unresolved = [], pausedAgents = storedPausedAgents(home) } = status ?? {};
+  const {
+    browsers = [],
+    tabs = [],
+    unresolved = storedLoans(home),
+    pausedAgents = storedPausedAgents(home),
+  } = status ?? {};
   const paused = status?.paused ?? existsSync(home.file("paused.json"));
   if (json) {
     const named = command.optsWithGlobals<AgentOptions>().profile !== undefined;

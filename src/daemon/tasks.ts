@@ -67,6 +67,10 @@ export class Task {
     return this.files.project.root;
   }
 
+  revoke(isMeant: (grant: Grant) => boolean): void {
+    this.grants.splice(0, this.grants.length, ...this.grants.filter((grant) => !isMeant(grant)));
+  }
+
   /** A line for the agent's next result. */
   tell(notice: string): void {
     pushBounded(this.#notices, notice, 25);

@@ -18,6 +18,7 @@ import {
   type TypingOptions,
 } from "./fields.js";
 import { find, matchingNodes, type Pattern, scrollToMatch } from "./find.js";
+import { hideFrames, showFrames } from "./frame-covers.js";
 import { intoFrame, outOfFrame, reachThroughFrame } from "./frame-geometry.js";
 import { disarm, takesDrop, watchDrag } from "./guard.js";
 import { heldElement, heldOrGone, hold } from "./handles.js";
@@ -130,6 +131,8 @@ const methods = {
   viewport: () => ({ width: innerWidth, height: innerHeight, pixelRatio: devicePixelRatio }),
   reachThroughFrame,
   outOfFrame,
+  hideFrames,
+  showFrames,
   intoFrame,
 
   kindOf: (handle: number) => kindOf(heldElement(handle)),

@@ -2,6 +2,7 @@
 
 import { Failure } from "../core/errors.js";
 import type { Box, Point } from "../injected/protocol.js";
+import { withoutBarredFrames } from "./barred-frames.js";
 import { afterGlimpse } from "./glimpse.js";
 import { attempt, type Target } from "./locate.js";
 import { outwards } from "./pointer.js";
@@ -72,8 +73,11 @@ export async function screenshot(
 ): Promise<Shot> {
   const { session, screencast } = visit.page;
   await afterGlimpse(visit.page);
+  // A tab that is only read is not kept awake, and in the background it would get no frame.
+  if (visit.page.host.isOnlyRead) await visit.step(() => visit.page.screencast.keepAwake());
   const main = await visit.mainDocument();
-  await visit.ask(main, "firstPaint");
+  // That tab's page was not loaded just now, and its timers may be throttled.
+  if (!visit.page.host.isOnlyRead) await visit.ask(main, "firstPaint");
   const bounds = target && (await boundsOf(visit, target));
   const { cssContentSize, cssVisualViewport } = await visit.step(() => session.send("Page.getLayoutMetrics"));
   const { pixelRatio, ...viewport } = await visit.ask(main, "viewport");
@@ -107,7 +111,7 @@ export async function screenshot(
   const {
     picture: { data },
     covered,
-  } = await withoutBar(visit, () => withCovers(visit, take));
+  } = await withoutBar(visit, () => withoutBarredFrames(visit, () => withCovers(visit, take)));
   if (!data)
     throw new Failure(
       "unsupported",

@@ -139,6 +139,11 @@ export class NetworkLog {
     return { savedAt: this.#savedAt, unsavedAt: unsaved?.sentAt ?? 0 };
   }
 
+  /** Older exchanges may have been dropped. */
+  get isFull(): boolean {
+    return this.exchanges.length >= MAX_EXCHANGES;
+  }
+
   /** The last hop of the request for a document. */
   documentOf(loaderId: string): Exchange | undefined {
     return this.exchanges.findLast(({ id }) => id === loaderId);

@@ -203,7 +203,7 @@ export class Page {
   }
 
   stopLoading(): void {
-    if (!this.navigation.destination) return;
+    if (!this.navigation.destination || this.host.isOnlyRead) return;
     this.navigation.abandon();
     this.session.send("Page.stopLoading").catch(ignore);
   }

@@ -54,7 +54,7 @@ export interface DaemonStatus {
   dashboard?: { port: number; viewers: number } | undefined;
   tabs: { id: string; agent: string; project: string; profile: string; url: string; borrowed?: boolean }[];
   /** The tasks with a borrowed tab that could not be returned. */
-  unresolved?: { task: string; agent: string; tabs: { tab: string; problem: string }[] }[];
+  unresolved?: { task: string; agent: string; state: "unresolved"; tabs: { tab: string; problem: string }[] }[];
 }
 
 /** What shows that a command is the owner's. */

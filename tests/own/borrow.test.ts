@@ -1,7 +1,7 @@
 import { afterEach, expect, test } from "vitest";
 import { requestOf, useLoans } from "../support/loans.ts";
 
-const { world, site, agent, owner, own, viewer, open, ask, approve, borrow, placeOf, told } = useLoans();
+const { world, site, agent, owner, own, viewer, open, ask, approve, borrow, placeOf, told, refuse } = useLoans();
 const giveBack = (tab) => agent.call("tabs", { action: "return", tab: tab.name });
 const windows = async () => (await own.chrome("windows.getAll")).length;
 afterEach(() => world.configure("retries: 2"));
@@ -44,16 +44,26 @@ test("an agent updates the ticket that the owner has open, and reports a save th
     { tab: ticket.name, state: "returned", site: expect.stringContaining("422") },
   ]);
   await agent.fails("not_borrowed", "click", { tab: ticket.name, target: "Save" });
+  const subject = { tab: ticket.name, origin: site.url(""), outcome: "ok" };
+  expect((await owner.json("log")).filter(({ tool }) => /^(borrow|return)$/.test(tool))).toMatchObject([
+    { tool: "borrow", authority: `owner ${id} (once)`, ...subject },
+    { tool: "return", authority: "own task", ...subject },
+  ]);
 });
 
 test("a reservation keeps other agents off, and a denial, a cancel or the task's end rolls it back", async () => {
   const tab = await open("<p>Mine");
   const place = await placeOf(tab);
   const other = { agent: "other", tab: tab.name };
-  let id = await ask(tab);
-  await agent.fails("tab_leased", "tabs", { action: "borrow", ...other });
+  const racers = ["one", "two"].map((name) => ({ agent: name }));
+  const race = await Promise.all(
+    racers.map((who) => agent.result("tabs", { action: "borrow", tab: tab.name, ...who })),
+  );
+  const winner = race.findIndex(({ isError }) => !isError);
+  expect(race[1 - winner].text).toMatch(/^tab_leased: /);
+  let id = requestOf(race[winner].text);
   await viewer.ask("card.deny", { id });
-  await agent.fails("denied", "wait_for", { id });
+  await agent.fails("denied", "wait_for", { id, ...racers[winner] });
   await agent.call("wait_for", { id: await ask(tab), cancel: true });
   await ask(tab);
   await agent.call("close");
@@ -71,6 +81,24 @@ test("a reservation keeps other agents off, and a denial, a cancel or the task's
   await approve(id);
   expect(await agent.call("wait_for", { id })).toContain("Elsewhere");
   await agent.fails("tab_leased", "snapshot", other);
+  await agent.fails("tab_leased", "tabs", { action: "return", ...other });
+});
+
+test("a borrow that the browser fails, in the move or after it, leaves the tab as it was and its site unallowed", async () => {
+  const tab = await open("<p>Mine", { pinned: true });
+  const place = await placeOf(tab);
+  for (const [code, calls] of [
+    ["error", ["windows.create", "tabs.move"]],
+    ["unsupported", ["debugger.attach"]],
+  ]) {
+    const id = await ask(tab);
+    const mend = await refuse(...calls);
+    await approve(id);
+    await agent.fails(code, "wait_for", { id }).finally(mend);
+    expect([await placeOf(tab), await own.isDebugged(tab.id)]).toEqual([place, false]);
+    await expect.poll(windows).toBe(1);
+  }
+  requestOf(await agent.call("tabs", { action: "new", url: tab.url, profile: "own" }));
 });
 
 test("pin, group and order come back, whichever tab is returned first", async () => {
@@ -123,14 +151,13 @@ test("a borrowed tab counts toward the limit, and whatever would close or pool i
   for (const command of [
     ["tab-close", tab.name],
     ["take-back", tab.name],
-    ["project", "pause"],
+    ["project", "end"],
   ]) {
     await borrow(tab);
     expect(await owner.run(command)).toContain(`returned ${tab.name}`);
     expect([await placeOf(tab), await own.isDebugged(tab.id)]).toEqual([place, false]);
   }
-  await owner.run(["project", "resume"]);
-  expect(await agent.fails("not_borrowed", "click", { target: "One" })).toContain("no longer yours");
+  await agent.fails("not_borrowed", "click", { tab: tab.name, target: "One" });
   expect((await owner.json("tabs")).tabs).toEqual([]);
 });
 
@@ -138,9 +165,9 @@ test("an idle tab goes back by itself, unless it holds input, even the owner's f
   const [draft, plain] = [await open("<input id=field>"), await open("<input value=preset>")];
   await own.value(draft.id, "field.focus()");
   await own.withSession(draft.id, (session) => session.send("Input.insertText", { text: "half a thought" }));
-  world.configure("browser: { tabs: { lease_idle: 300ms } }");
   await borrow(draft);
   await borrow(plain);
+  world.configure("browser: { tabs: { lease_idle: 300ms } }");
   expect(await told(`returned ${plain.name}`)).toContain("idle");
   expect((await placeOf(plain)).windowId).toBe(plain.windowId);
   expect((await owner.json("tabs")).tabs).toMatchObject([
@@ -150,7 +177,11 @@ test("an idle tab goes back by itself, unless it holds input, even the owner's f
 
 test("the agent is told when the owner closes a tab, drags it out or dismisses the bar, and its task ends cleanly", async () => {
   const [closed, dragged, dismissed] = [await open("<p>A"), await open("<p>B"), await open("<p>C")];
-  for (const tab of [closed, dragged, dismissed]) await borrow(tab);
+  const id = await ask(closed);
+  await approve(id, "task");
+  await agent.call("wait_for", { id });
+  for (const { name } of [dragged, dismissed])
+    expect(await agent.call("tabs", { action: "borrow", tab: name })).toContain(`borrowed ${name}`);
   await own.chrome("tabs.remove", closed.id);
   await told(`${closed.name} was closed`);
   await agent.fails("not_found", "snapshot", { tab: closed.name });
@@ -160,6 +191,8 @@ test("the agent is told when the owner closes a tab, drags it out or dismisses t
   await own.dismissBar();
   expect(await told(`returned ${dismissed.name}`)).toContain("debugging bar");
   expect((await placeOf(dismissed)).windowId).toBe(dismissed.windowId);
+  // The yes for the whole task has ended with that.
+  await ask(dismissed);
   expect(await agent.call("close")).toMatch(/^task ended/);
 });
 

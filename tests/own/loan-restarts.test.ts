@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { useLoans } from "../support/loans.ts";
 
-const { world, agent, owner, own, viewer, open, borrow, placeOf, told, watch, startBrowser } = useLoans();
+const { world, agent, owner, own, viewer, open, borrow, placeOf, told, refuse, watch, startBrowser } = useLoans();
 
 async function killDaemon() {
   process.kill((await world.status()).daemon.pid, "SIGKILL");
@@ -12,20 +12,31 @@ test("a failed return leaves the window and an unresolved task, and can be tried
   const tab = await open("<p>Ticket");
   const place = await placeOf(tab);
   await borrow(tab);
-  await own.inWorker(
-    `globalThis.move = chrome.tabs.move; chrome.tabs.move = () => Promise.reject(new Error("refused")); 0`,
-  );
+  const mend = await refuse("tabs.move");
   expect(await agent.fails("unresolved", "close")).toMatch(/^site: .*\ntabs: .*refused/m);
   expect((await placeOf(tab)).windowId).not.toBe(place.windowId);
   const unresolved = [{ state: "unresolved", tabs: [{ tab: tab.name }] }];
   expect((await world.status()).unresolved).toMatchObject(unresolved);
   await expect.poll(() => viewer.last("overview").unresolved).toMatchObject(unresolved);
   expect(await agent.call("task", { action: "status" })).toContain("unresolved");
+  expect(await agent.call("tabs", { action: "list" })).toMatch(new RegExp(`^${tab.name} .*\\[unresolved]$`, "m"));
   await agent.fails("not_borrowed", "click", { tab: tab.name, target: "Ticket" });
 
-  await own.inWorker("chrome.tabs.move = move; 0");
+  await mend();
   expect(await agent.call("tabs", { action: "return" })).toContain(`returned ${tab.name}`);
   expect([await placeOf(tab), (await world.status()).unresolved]).toEqual([place, undefined]);
+});
+
+test("a task is no longer unresolved once the owner has moved or closed its tabs", async () => {
+  const [moved, closed] = [await open("<p>One"), await open("<p>Two")];
+  for (const tab of [moved, closed]) await borrow(tab);
+  const mend = await refuse("tabs.move");
+  await agent.fails("unresolved", "close").finally(mend);
+  await expect.poll(() => viewer.last("overview").unresolved).toMatchObject([{ tabs: [{}, {}] }]);
+  const { id: windowId } = await own.chrome("windows.create", { tabId: moved.id });
+  await own.chrome("tabs.remove", closed.id);
+  await expect.poll(() => viewer.last("overview").unresolved).toEqual([]);
+  expect(await placeOf(moved)).toMatchObject({ windowId });
 });
 
 test("a tab goes back by itself after the extension's worker restarts", async () => {
@@ -43,6 +54,7 @@ test("the agent can return a tab after the daemon was killed, and a daemon that 
   const place = await placeOf(tab);
   await borrow(tab);
   await killDaemon();
+  expect((await world.status()).unresolved).toMatchObject([{ state: "unresolved", tabs: [{ tab: tab.name }] }]);
   await owner.json("tabs");
   await own.connected();
   expect(await agent.call("tabs", { action: "return", tab: tab.name })).toContain(`returned ${tab.name}`);

@@ -14,7 +14,13 @@ test("the list shows the owner's web pages under lasting ids, and hides what age
   await own.open(site.crossPage("<title>Bank</title>"), { active: false });
   await own.open(new URL(viewer.address).origin, { active: false });
   await own.open("chrome://version", { active: false });
+  const { browserContextId } = await own.browser.send("Target.createBrowserContext");
+  const unseen = await own.browser.send("Target.createTarget", { url: site.page("<p>Private"), browserContextId });
+  await expect
+    .poll(async () => (await own.browser.send("Target.getTargetInfo", unseen)).targetInfo.url)
+    .toMatch(/^http/);
   const text = await list();
+  await own.browser.send("Target.disposeBrowserContext", { browserContextId });
   expect(text).toContain(`${ticket.name} ${ticket.url} "Ticket 42" [owner's] [last active]`);
   expect(text.match(/^t\d+ /gm)).toHaveLength(2);
   expect(text).not.toMatch(/Zk3mQ9|Forbidden|Bank/);
@@ -29,9 +35,10 @@ test("the list shows the owner's web pages under lasting ids, and hides what age
 
 test("a tab on an allowed site is read in passing, and the owner notices nothing", async () => {
   allow();
+  await owner.run(["secret", "set", "token", "--domain", "example.com"], { input: "sesame-4711-open" });
   const rows = Array.from({ length: 900 }, (_, row) => `<p><a href="/${row}">Row ${row}</a></p>`).join("");
   const tab = await open(
-    `<h1>Status: open</h1><input type=password aria-label=Password value=hunter2-secret>${rows}<button>Last</button>
+    `<h1>Status: open</h1><input type=password aria-label=Password value=hunter2-secret><p>sesame-4711-open</p>${rows}<button>Last</button>
      <script>const noticed = [], timer = setTimeout;
      for (const type of ["focus", "scroll", "resize", "visibilitychange"]) addEventListener(type, () => noticed.push(type), true)</script>`,
     { active: false },
@@ -40,7 +47,7 @@ test("a tab on an allowed site is read in passing, and the owner notices nothing
   await own.value(tab.id, "noticed.length = 0");
   const snapshot = (await agent.pages("snapshot", { tab: tab.name })).join("\n");
   expect(snapshot).toMatch(/Status: open[\s\S]*Row 899/);
-  expect(snapshot).not.toContain("hunter2");
+  expect(snapshot).not.toMatch(/hunter2|sesame/);
   expect((await agent.pages("read", { tab: tab.name })).join("\n")).toContain("Row 899");
   const last = refOf(await agent.call("find", { tab: tab.name, text: "Last" }), "Last");
   expect(last).toBe(refOf(snapshot, '"Last"'));
@@ -51,6 +58,23 @@ test("a tab on an allowed site is read in passing, and the owner notices nothing
   expect(await own.value(tab.id, "[noticed, scrollY, timer === setTimeout]")).toEqual([[], 0, true]);
   expect([await own.isDebugged(tab.id), await placeOf(tab)]).toEqual([false, place]);
   expect((await owner.json("tabs")).tabs).toEqual([]);
+});
+
+test("a frame that loaded from a site off the list is neither read nor pictured", async () => {
+  allow();
+  const tab = await open(`<p>Outer</p><iframe id=inner src="${site.crossPage("<h1>Balance: 12</h1>")}"></iframe>`);
+  // An element's picture has one size, whether or not the debugging bar has slid in.
+  const shot = { tab: tab.name, target: "#inner", inline: true };
+  const picture = async () => (await agent.result("take_screenshot", shot)).content[1].data;
+  expect(await agent.call("snapshot", { tab: tab.name })).not.toContain("Balance");
+  const first = await picture();
+  const other = site.crossPage("<h1>Another balance</h1>");
+  await own.value(tab.id, `new Promise((done) => { inner.onload = () => done(); inner.src = "${other}" })`);
+  expect(await picture()).toBe(first);
+  owner.setPolicy(`allow: ["127.0.0.1", "localhost"]`);
+  expect(await agent.call("snapshot", { tab: tab.name })).toContain("Another balance");
+  expect(await picture()).not.toBe(first);
+  expect(await own.value(tab.id, "getComputedStyle(inner).opacity")).toBe("1");
 });
 
 test("anything but a read gets not_borrowed, and a ref from a read works once the tab is borrowed", async () => {
@@ -64,6 +88,8 @@ test("anything but a read gets not_borrowed, and a ref from a read works once th
     ["evaluate", { function: "() => 1" }],
     ["navigate", { url: site.page("other") }],
     ["console_messages", {}],
+    ["run", { steps: [{ do: "click", target: "Go" }] }],
+    ["ask_owner", { reason: "look" }],
     ...["close", "release", "select", "pin", "return"].map((action) => ["tabs", { action }]),
   ])
     await agent.fails("not_borrowed", tool, { tab: tab.name, ...input });

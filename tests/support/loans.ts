@@ -50,6 +50,13 @@ export function useLoans(options) {
       const { windowId, index, pinned, groupId } = await own.chrome("tabs.get", id);
       return { windowId, index, pinned, groupId };
     },
+    /** Makes the browser refuse some of the extension's calls, until the returned function is called. */
+    async refuse(...calls) {
+      const each = (code) => own.inWorker(`${calls.map(code).join(";")}; 0`);
+      const refusal = `() => Promise.reject(new Error("refused"))`;
+      await each((name) => `chrome.${name} = Object.assign(${refusal}, { real: chrome.${name} })`);
+      return () => each((name) => `chrome.${name} = chrome.${name}.real`);
+    },
     /** All that the agent is told until something matches. */
     async told(pattern) {
       let text = "";

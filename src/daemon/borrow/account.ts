@@ -22,6 +22,8 @@ export function siteAccount({ task, page, condition }: Tab): string {
   return [
     ...(writes.length > told.length ? [count(writes.length - told.length, "earlier writing request")] : []),
     ...(told.length > 0 ? told : ["no writing request was seen"]),
+    ...(page?.network.isFull ? ["its oldest requests were not kept"] : []),
+    ...(page?.dialog ? ["a dialog is still open"] : []),
     ...(condition?.unsaved ? ["the page still holds unsaved input"] : []),
   ].join("; ");
 }
@@ -57,7 +59,7 @@ export function finalLines(endings: readonly LoanEnding[], ownTabs: string, outc
   return unlessUnresolved(endings, [
     "task ended",
     ...(outcome ? [`site: your outcome: ${quote(clip(outcome, 500))}`] : []),
-    ...endings.map(siteLine),
-    `tabs: ${[...fatesOf(endings), ownTabs].filter(Boolean).join("; ")}`,
+    ...new Set(endings.map(siteLine)),
+    `tabs: ${[...fatesOf([...new Map(endings.map((ending) => [ending.tab, ending])).values()]), ownTabs].filter(Boolean).join("; ")}`,
   ]);
 }

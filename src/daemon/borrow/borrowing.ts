@@ -1,8 +1,8 @@
 // Borrowing as a transaction: reserve, record, ask, get a seat, move, attach, commit. Any failure rolls it back.
 import { OWN } from "../../browser/profiles.js";
 import { type Deadline, ignore } from "../../core/deadline.js";
-import { Failure } from "../../core/errors.js";
-import { clip, quote } from "../../core/text.js";
+import { Failure, messageOf } from "../../core/errors.js";
+import { clip, quote, tail } from "../../core/text.js";
 import type { Grant } from "../../owner/grants.js";
 import type { Page } from "../../page/page.js";
 import { originOf } from "../../policy/urls.js";
@@ -16,6 +16,7 @@ import type { Task } from "../tasks.js";
 import { refuseIfReserved } from "./access.js";
 import { unlessUnresolved } from "./account.js";
 import { attachPage } from "./attaching.js";
+import { auditBorrow } from "./audit.js";
 import { type Candidate, isForbidden, isHidden, notShown, titleOf } from "./candidates.js";
 import { Loan } from "./loan.js";
 import { despiteDragging, placeOf } from "./moving.js";
@@ -43,11 +44,12 @@ function questionFor({ task, candidate, inPlace }: Wish, found: BrowserTab): Que
     kind: "borrow",
     subject: siteIn(found),
     origin: siteIn(found),
-    action: `borrow your tab ${candidate.id} ${quote(titleOf(task, found))}`,
+    action: `borrow the tab ${candidate.id} ${quote(titleOf(task, found))}`,
     details: [
       `address: ${clip(safeUrl({ task, url }), 300)}`,
       inPlace ? "it stays where it is" : "it moves to the agent's window, and comes back to its place",
       `a yes also lets this task open ${siteOf(url)}, with your logins`,
+      "a yes for the task lets it borrow your other tabs of that site too",
     ],
     scopes: ["once", "task"],
     rule: "Only their yes, with unattended: false in config.yaml, or their lending it from the side panel,",
@@ -119,7 +121,13 @@ class Borrowing {
     loans.save();
     if (record.stage === "in place") return;
     const { windows } = own.browser;
-    await despiteDragging(() => answered(windows.moveIn(record.task, found.id)));
+    await despiteDragging(() => answered(windows.moveIn(record.task, found.id))).catch((error: unknown) => {
+      if (error instanceof Failure) throw error;
+      throw new Failure(
+        "error",
+        `the owner's browser would not move ${record.tab} (${tail(clip(messageOf(error), 200))}). It was not borrowed. Ask for it with "in_place":true.`,
+      );
+    });
     record.agentWindow = windows.idOf(record.task);
     record.stage = "moved";
     loans.save();
@@ -177,10 +185,12 @@ export async function borrow(parts: Parts, wish: Wish): Promise<Tab> {
   loan.taking = borrowing.run(found);
   try {
     await deadline.race(loan.taking);
+    auditBorrow(parts, loan, wish.call, "ok");
     return tab;
   } catch (error) {
+    auditBorrow(parts, loan, wish.call, error instanceof Failure ? error.code : "error");
     const ending = await parts.loans.end(loan);
-    task.grants.splice(0, task.grants.length, ...task.grants.filter((grant) => !borrowing.grants.includes(grant)));
+    task.revoke((grant) => borrowing.grants.includes(grant));
     unlessUnresolved([ending], [ending.fate]);
     throw error;
   }

@@ -20,10 +20,7 @@ import { Own } from "./own.js";
 const LEND_MS = 15_000;
 
 export async function takeBack({ loans }: Parts, loan: Loan): Promise<CommandOutcome> {
-  // A yes for the whole task must not let it take the tab again unasked.
-  const grants = loan.tab?.task.grants ?? [];
-  grants.splice(0, grants.length, ...grants.filter(({ kind }) => kind !== "borrow"));
-  const { tab, state, fate } = await loans.end(loan, "the owner took it back");
+  const { tab, state, fate } = await loans.reclaim(loan, "the owner took it back");
   if (state !== "unresolved") return { json: { tab, state, fate }, lines: [fate] };
   throw new Failure(
     "unresolved",

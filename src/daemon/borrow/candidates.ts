@@ -12,6 +12,7 @@ import type { Parts } from "../parts.js";
 import { safeUrl } from "../tabs/checkpoints.js";
 import { Lane } from "../tabs/lane.js";
 import type { Task } from "../tasks.js";
+import type { Loan } from "./loan.js";
 import { type BrowserTab, Own } from "./own.js";
 
 const MAX_LISTED = 300;
@@ -55,6 +56,11 @@ export function notShown(id: string): Failure {
     "not_found",
     `${id} has closed, or shows a page that agents may not see. Nothing was done. See the owner's tabs with browser_tabs list.`,
   );
+}
+
+function markOf(loan: Loan | undefined): string {
+  if (!loan) return "";
+  return loan.record.problem ? " [unresolved]" : " [reserved]";
 }
 
 export class Candidates {
@@ -125,13 +131,16 @@ export class Candidates {
     const all = await within(own.tabs().catch(ignore), LIST_MS);
     if (!all || all === LATE) return ["note: the owner's browser does not answer, so their tabs are not listed"];
     const rules = policies.of(task.project, OWN);
-    const lent = new Set(loans.all().flatMap(({ isHeld, record }) => (isHeld ? record.browserTab : [])));
-    const owners = all.filter((tab) => own.isOwners(tab) && !lent.has(tab.id));
+    const lent = new Map(loans.all().map((loan) => [loan.record.browserTab, loan]));
+    const owners = all.filter(
+      (tab) => lent.get(tab.id)?.record.problem || (own.isOwners(tab) && !lent.get(tab.id)?.isHeld),
+    );
     const shown = lastUsedFirst(owners, this.focusedAt).filter((tab) => !isHidden(tab, rules));
-    const lines = shown.slice(0, MAX_LISTED).map((tab, place) => {
+    const lastActive = shown.find((tab) => !lent.get(tab.id)?.record.problem);
+    const lines = shown.slice(0, MAX_LISTED).map((tab) => {
       const { id } = this.of(own.run, tab.id);
       const url = clip(safeUrl({ task, url: tab.url ?? "" }), 200);
-      const marks = `${place === 0 ? " [last active]" : ""}${loans.get(id) ? " [reserved]" : ""}`;
+      const marks = `${tab === lastActive ? " [last active]" : ""}${markOf(loans.get(id))}`;
       return `${id} ${url} ${quote(titleOf(task, tab))} [owner's]${marks}`;
     });
     if (lines.length === 0) return [];

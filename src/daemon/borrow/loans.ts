@@ -9,6 +9,7 @@ import { safeUrl } from "../tabs/checkpoints.js";
 import { Lane } from "../tabs/lane.js";
 import type { Task } from "../tasks.js";
 import { latestOfEach, siteAccount } from "./account.js";
+import { auditReturn } from "./audit.js";
 import { Loan } from "./loan.js";
 import { despiteDragging, type Fate, putBack } from "./moving.js";
 import { Own } from "./own.js";
@@ -73,6 +74,12 @@ export class Loans {
     return loan.returning;
   }
 
+  /** The owner has ended it, so their yes for the whole task must not let the agent take the tab again unasked. */
+  reclaim(loan: Loan, why: string): Promise<LoanEnding> {
+    loan.tab?.task.revoke(({ kind }) => kind === "borrow");
+    return this.end(loan, why);
+  }
+
   /** The endings of those that had been borrowed, and not merely asked for. */
   async endAll(loans: readonly Loan[], why?: string): Promise<LoanEnding[]> {
     const endings = await Promise.all(loans.map((loan) => this.end(loan, why)));
@@ -81,10 +88,8 @@ export class Loans {
 
   /** Gives up on a tab that cannot be returned. */
   forget(loan: Loan): LoanEnding {
-    return this.#conclude(loan, {
-      state: "left",
-      fate: `${loan.record.tab} was left where it is, at the owner's wish`,
-    });
+    const fate = `${loan.record.tab} was left where it is, at the owner's wish`;
+    return this.#conclude(loan, { state: "left", fate }, "the owner gave it up");
   }
 
   /** The browser is connected again: what an earlier daemon or a failed return left goes back now. */
@@ -96,11 +101,13 @@ export class Loans {
     for (const { record } of left) if (record.browserRun === run) candidates.of(run, record.browserTab, record.tab);
     await Promise.all(left.map((loan) => loan.returning));
     const open = left.filter((loan) => this.get(loan.record.tab) === loan);
-    await this.endAll(open, "the link to the owner's browser was lost, or the daemon restarted");
+    await Promise.all(
+      open.map((loan) => this.end(loan, loan.tab ? "the browser is connected again" : "the daemon restarted")),
+    );
   }
 
   async shutDown(): Promise<void> {
-    if (Own.of(this.parts)) await within(this.endAll(this.all()), STOP_MS);
+    if (Own.of(this.parts)) await within(this.endAll(this.all(), "the daemon was stopped"), STOP_MS);
   }
 
   /** Tells a new task what its agent has missed. */
@@ -117,7 +124,7 @@ export class Loans {
   async #end(loan: Loan, why: string | undefined): Promise<LoanEnding> {
     const { record } = loan;
     if (!loan.life.aborted) await this.#endControl(loan, why);
-    const ending = this.#conclude(loan, await this.#putBack(loan));
+    const ending = this.#conclude(loan, await this.#putBack(loan), why);
     if (why && loan.isCommitted)
       this.#tell(record, `note: ${loan.tab ? "" : `${record.tab} is no longer yours: ${why}; `}${ending.fate}`);
     return ending;
@@ -156,26 +163,38 @@ export class Loans {
       if (!own && record.stage === "in place")
         return { state: "returned", fate: `returned ${record.tab}, which had stayed in its place` };
       if (!own) throw new Error("the owner's browser is not connected");
-      return await this.moves.run(new Deadline(), () => despiteDragging(() => putBack(own, record, this.others(loan))));
+      return await this.moves.run(new Deadline(), () =>
+        despiteDragging(() => putBack(own, record, this.others(loan), () => this.#saveIfAble())),
+      );
     } catch (error) {
       record.problem = tail(clip(messageOf(error), 200));
       return { state: "unresolved", fate: `${record.tab} is unresolved: it was not returned (${record.problem})` };
     }
   }
 
-  #conclude(loan: Loan, fate: Fate): LoanEnding {
+  #conclude(loan: Loan, fate: Fate, why: string | undefined): LoanEnding {
     const { tab, agent, task, url, project } = loan.record;
     const ending = { tab, agent, task, url, at: new Date().toISOString(), site: loan.site, ...fate };
     if (fate.state !== "unresolved") this.#loans.delete(tab);
     if (fate.state === "gone") this.parts.candidates.forget(({ id }) => id === tab);
     if (loan.isCommitted) pushBounded(this.#endings, { ...ending, project }, MAX_ENDINGS);
+    if (loan.isCommitted || fate.state === "unresolved") auditReturn(this.parts, loan, ending, why);
+    this.#saveIfAble();
     try {
-      this.save();
       if (loan.isCommitted) this.parts.records.of(project).loans.append(ending);
     } catch (error) {
       console.error(error);
     }
     return ending;
+  }
+
+  /** A full disk must not keep a tab from its owner. */
+  #saveIfAble(): void {
+    try {
+      this.save();
+    } catch (error) {
+      console.error(error);
+    }
   }
 
   #tell({ agent, project }: LoanRecord, line: string): void {

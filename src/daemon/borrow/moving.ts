@@ -51,6 +51,7 @@ async function regroup(own: Own, record: LoanRecord, windowId: number, others: r
   const { browserTab: tabIds, place } = record;
   if (!place.group) return;
   const { id, color, ...looks } = place.group;
+  if ((await own.tab(tabIds))?.groupId === id) return;
   if ((await own.call("tabGroups.query", { windowId })).some((group) => group.id === id)) {
     await own.call("tabs.group", { tabIds, groupId: id });
     return;
@@ -71,14 +72,19 @@ async function settleIn(
   const now = async (): Promise<BrowserTab | undefined> => await own.tab(id);
   // It arrives at the end, where it disturbs neither the pinned tabs nor a group.
   if ((await now())?.windowId !== windowId) await own.call("tabs.move", id, { windowId, index: -1 });
-  await own.call("tabs.update", id, { pinned: place.pinned });
-  if (index >= 0) await own.call("tabs.move", id, { index });
+  if ((await now())?.pinned !== place.pinned) await own.call("tabs.update", id, { pinned: place.pinned });
+  if (index >= 0 && (await now())?.index !== index) await own.call("tabs.move", id, { index });
   await regroup(own, record, windowId, others);
   if (!place.group && ((await now())?.groupId ?? NO_GROUP) !== NO_GROUP) await own.call("tabs.ungroup", id);
 }
 
-/** Safe to repeat after a failure at any point. `others` are the other loans. */
-export async function putBack(own: Own, record: LoanRecord, others: readonly LoanRecord[]): Promise<Fate> {
+/** Safe to repeat after a failure at any point. `others` are the other loans, and `save` stores the record. */
+export async function putBack(
+  own: Own,
+  record: LoanRecord,
+  others: readonly LoanRecord[],
+  save: () => void,
+): Promise<Fate> {
   const { tab: name, browserTab: id, place, stage, agentWindow } = record;
   if (own.run !== record.browserRun)
     return { state: "gone", fate: `${name} was not moved, as the owner's browser has restarted since it was borrowed` };
@@ -90,6 +96,7 @@ export async function putBack(own: Own, record: LoanRecord, others: readonly Loa
     return { state: "left", fate: `${name} stays where the owner has moved it` };
 
   record.stage = "moving";
+  save();
   const all = await own.call("windows.getAll");
   const windows = all.filter(
     (one) => one.type === "normal" && !one.incognito && one.id !== agentWindow && !own.isAgentWindow(one.id ?? -1),

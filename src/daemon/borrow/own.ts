@@ -3,7 +3,7 @@ import type { Channel } from "../../browser/own/channel.js";
 import type { OwnBrowser } from "../../browser/own/own-browser.js";
 import { OWN } from "../../browser/profiles.js";
 import { ignore, LATE, within } from "../../core/deadline.js";
-import { Failure } from "../../core/errors.js";
+import { Failure, messageOf } from "../../core/errors.js";
 import type { CallArguments, CallName, CallResult } from "../../core/extension.js";
 import type { Parts } from "../parts.js";
 import type { Tasks } from "../tasks.js";
@@ -55,7 +55,10 @@ export class Own {
   }
 
   async tab(id: number): Promise<BrowserTab | undefined> {
-    return (await this.tabs()).find((tab) => tab.id === id);
+    const tab = await this.call("tabs.get", id).catch((error: unknown) => {
+      if (!/No tab with id/i.test(messageOf(error))) throw error;
+    });
+    return tab ? { ...tab, id } : undefined;
   }
 
   isAgentWindow(id: number): boolean {

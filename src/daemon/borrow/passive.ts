@@ -44,6 +44,17 @@ function permit(call: Call, { policies, config }: Parts, id: string, tab: Browse
   if (tab.discarded) throw notBorrowed(id, "the browser has unloaded it to save memory");
 }
 
+/** The owner browses on during a read, and not even an error's heading may tell where to. */
+function permitStill(call: Call, parts: Parts, id: string, tab: BrowserTab): void {
+  try {
+    permit(call, parts, id, tab);
+  } catch (error) {
+    call.tab = undefined;
+    call.since = [];
+    throw error;
+  }
+}
+
 /** A cursor cannot come back for more once the debugger has left. */
 async function gathered(body: NonNullable<ToolReport["body"]>): Promise<string[]> {
   const lines: string[] = [];
@@ -73,6 +84,8 @@ export function readPassively(
   };
   deadline.describeWait(() => `the owner's tab ${id}`);
   return lane.run(deadline, async () => {
+    // The debugger has yet to leave a tab that is on its way back.
+    if (parts.loans.get(id)?.isCommitted) await deadline.race(Promise.resolve(parts.loans.get(id)?.returning));
     const { own, tab: found } = await deadline.race(parts.candidates.look(candidate));
     refuseIfReserved(parts, call.task, id);
     permit(call, parts, id, found);
@@ -84,6 +97,7 @@ export function readPassively(
     } finally {
       const page = tab.retire();
       if (page) await own.browser.detach(page).catch(ignore);
+      if (call.tab) permitStill(call, parts, id, { ...found, url: tab.url });
     }
   });
 }

@@ -19,13 +19,19 @@ export function pageEnded(tab: Tab, how: PageEnd): void {
   const loan = loans.get(tab.id);
   if (loan?.tab !== tab || !loan.isHeld) return;
   if (how === "closed") tab.task.losses.add(tab, how, false, false);
-  void loans.end(loan, CAUSES[how]);
+  void (how === "dismissed" ? loans.reclaim(loan, CAUSES[how]) : loans.end(loan, CAUSES[how]));
 }
 
 export function watchOwner(parts: Parts): void {
   const { extension } = parts.profiles;
+  // While it is on its way back, it is not the owner who moves it.
   const loanOf = (tabId: number): Loan | undefined =>
-    parts.loans.all().find(({ record, life }) => record.browserTab === tabId && !life.aborted);
+    parts.loans
+      .all()
+      .find(
+        ({ record, returning }) =>
+          record.browserTab === tabId && record.browserRun === extension.greeting?.session && !returning,
+      );
 
   extension.on("connected", () => void parts.loans.resume());
   extension.on("windows.onFocusChanged", (window) => parts.candidates.focused(window));
@@ -36,7 +42,9 @@ export function watchOwner(parts: Parts): void {
   });
   extension.on("tabs.onAttached", (tabId, { newWindowId }) => {
     const loan = loanOf(tabId);
-    if (loan?.record.stage === "moved" && newWindowId !== loan.record.agentWindow)
-      void parts.loans.end(loan, "the owner moved it out of your window");
+    if (!loan || newWindowId === loan.record.agentWindow) return;
+    // The owner has seen to a tab whose return failed.
+    if (loan.record.stage === "moving" && loan.life.aborted) loan.record.stage = "moved";
+    if (loan.record.stage === "moved") void parts.loans.reclaim(loan, "the owner moved it out of the agent's window");
   });
 }

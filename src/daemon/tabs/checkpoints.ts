@@ -38,15 +38,23 @@ function preconditionsOf(tab: Tab): string[] {
   ];
 }
 
+function checking(pending: string | null): string {
+  return pending ? `; check whether ${pending} took effect before repeating it` : "";
+}
+
 function reopening(url: string, pending: string | null = null): string {
-  const check = pending ? `; check whether ${pending} took effect before repeating it` : "";
-  return `open ${url} with browser_navigate${check}`;
+  return `open ${url} with browser_navigate${checking(pending)}`;
+}
+
+function borrowing({ id }: Tab): string {
+  return `borrow ${id} again with browser_tabs`;
 }
 
 /** Opening its address again would lose what a tab that is still held has in it. */
 function defaultAction(tab: Tab, trigger: string, pending: string | null): string {
   const url = safeUrl(tab);
-  const again = reopening(url, pending) + (/[?#]./.test(tab.url.slice(url.length)) ? "; its query was not kept" : "");
+  const lost = /[?#]./.test(tab.url.slice(url.length)) ? "; its query was not kept" : "";
+  const again = tab.tenure === "lent" ? borrowing(tab) + checking(pending) : reopening(url, pending) + lost;
   return GOING_ON.has(trigger) ? `go on in ${tab.id} from a browser_snapshot; if it is gone, ${again}` : again;
 }
 
@@ -82,7 +90,8 @@ export class Checkpoints {
     const earlier = last?.trigger === "reuse" ? undefined : last;
     const url = safeUrl(tab);
     const pending = pendingAction(tab);
-    const isOwnWord = earlier?.url === url && !earlier.nextAction.includes(reopening(url));
+    const isOwnWord =
+      earlier?.url === url && ![reopening(url), borrowing(tab)].some((words) => earlier.nextAction.includes(words));
     const carried = isOwnWord && !pending ? earlier.nextAction : undefined;
     const checkpoint: Checkpoint = {
       at: new Date().toISOString(),

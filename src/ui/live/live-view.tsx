@@ -28,6 +28,10 @@ function Controls({ tab, home }: { tab: TabView; home: Overview }): VNode {
   const agent = home.agents.find(({ task }) => task === tab.task);
   const mayDrive = useRight("drive");
   const mayManage = useRight("manage");
+  const isBorrowed = tab.protected.includes("borrowed");
+  const takeBack = async (): Promise<void> => {
+    if (await act("tab.takeBack", { tab: tab.id }, "It is yours again")) go("overview");
+  };
   const close = async (): Promise<void> => {
     if ((await act("tab.close", { tab: tab.id }, `Closed ${tab.id}.`)) && !tab.opener) go("overview");
   };
@@ -44,7 +48,14 @@ function Controls({ tab, home }: { tab: TabView; home: Overview }): VNode {
         </button>
       )}
       {agent && <PauseButton agent={agent} />}
-      {mayManage && <ConfirmButton verb="Close tab" consequence="What is unsaved in it is lost." onConfirm={close} />}
+      {mayDrive && isBorrowed && (
+        <button type="button" onClick={takeBack}>
+          Take back
+        </button>
+      )}
+      {mayManage && !isBorrowed && (
+        <ConfirmButton verb="Close tab" consequence="What is unsaved in it is lost." onConfirm={close} />
+      )}
     </div>
   );
 }

@@ -23,10 +23,10 @@ function LoanRow({ tab, agent, name, problem }: RowProps): VNode {
           <span class="clipped">
             <span class="muted">{tab}</span> <bdi>{name}</bdi>
           </span>
-          {problem && <Chip tone="bad">unresolved</Chip>}
         </p>
         <p class="small muted">
-          <bdi>{agent}</bdi> {problem ? `could not return it: ${problem}` : "has borrowed it"}
+          {problem && <Chip tone="bad">unresolved</Chip>} <bdi>{agent}</bdi>{" "}
+          {problem ? `could not return it: ${problem}` : "has borrowed it"}
         </p>
       </div>
       {useRight("drive") && (
