@@ -21,10 +21,11 @@ const MAY_IMPORT = {
   ui: ["dashboard"],
   daemon: [...BELOW_TOOLS, "tools", "wire", "dashboard"],
   mcp: ["store", "wire"],
-  doctor: ["browser", "owner", "store", "wire"],
+  setup: ["store"],
+  doctor: ["browser", "owner", "setup", "store", "wire"],
   demo: ["store", "wire"],
   replay: ["flows", "store", "wire"],
-  cli: ["store", "wire", "mcp", "doctor", "demo", "replay"],
+  cli: ["setup", "store", "wire", "mcp", "doctor", "demo", "replay"],
 };
 
 const folders = (names) => `^src/(${names.join("|")})/`;

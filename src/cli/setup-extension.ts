@@ -1,55 +1,48 @@
-import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import type { Command } from "commander";
-import { EXTENSION_ID, HOST_NAME } from "../core/extension.js";
+import { resolve } from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import { type Installed, installExtension } from "../setup/install.js";
 import { expandTilde, Home } from "../store/home.js";
-import { ensureRelayToken } from "../store/relay-token.js";
 
-/** A browser starts its host with an environment of its own, which may have neither Node nor the home. */
-function writeLauncher(home: Home): string {
-  const [node, host] = [process.execPath, join(__dirname, "host.cjs")];
-  const sh = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
-  const bat = (text: string): string => text.replaceAll("%", "%%");
-  const [name, script] =
-    process.platform === "win32"
-      ? ["host.bat", `@echo off\r\nset "TABWARDEN_HOME=${bat(home.path)}"\r\n"${bat(node)}" "${bat(host)}" %*\r\n`]
-      : ["host.sh", `#!/bin/sh\nTABWARDEN_HOME=${sh(home.path)} exec ${sh(node)} ${sh(host)} "$@"\n`];
-  const path = join(home.path, name);
-  writeFileSync(path, script);
-  chmodSync(path, 0o700);
-  return path;
+/** A folder picker hides the home, whose name starts with a dot. */
+const PASTE_KEY: Record<string, string> = { darwin: "Cmd+Shift+G", linux: "Ctrl+L" };
+
+function folder(given: string): string {
+  if (!given.trim()) throw new InvalidArgumentError("Name the parent of the Profile Path at chrome://version.");
+  return resolve(expandTilde(given));
 }
 
-function writeHostManifest(userDataDir: string, launcher: string): string {
-  const path = join(userDataDir, "NativeMessagingHosts", `${HOST_NAME}.json`);
-  const manifest = {
-    name: HOST_NAME,
-    description: "Joins the tabwarden extension to its daemon",
-    path: launcher,
-    type: "stdio",
-    allowed_origins: [`chrome-extension://${EXTENSION_ID}/`],
+function explain({ extensionDir, extension, places }: Installed): string[] {
+  const pasteKey = PASTE_KEY[process.platform];
+  const lead = {
+    new: "One step is left, which a browser lets only you take:",
+    updated: "The extension has changed: press its Reload button at chrome://extensions. If it is not there yet:",
+    unchanged: "The extension is up to date. If your browser does not have it yet:",
   };
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, `${JSON.stringify(manifest, null, 2)}\n`);
-  return path;
+  return [
+    ...places.map(
+      ({ browser, manifest, registryKey }) => `Installed the host for ${browser}: ${registryKey ?? manifest}`,
+    ),
+    "",
+    lead[extension],
+    "  1. Open chrome://extensions (edge://extensions, brave://extensions) and turn on Developer mode.",
+    `  2. Choose Load unpacked, and pick this folder${pasteKey ? ` (${pasteKey} lets you paste it)` : ""}:`,
+    `     ${extensionDir}`,
+    "",
+    "Pin its icon, which opens the side panel and counts waiting requests. tabwarden doctor checks the connection.",
+  ];
 }
 
 export function addSetupExtension(setup: Command): void {
   setup
     .command("extension")
-    .description("let agents work in your everyday browser")
-    .requiredOption("--user-data-dir <dir>", "the browser's data folder")
-    .option("--json", "print {extensionDir, hostManifest}")
-    .action(({ userDataDir, json }: { userDataDir: string; json?: boolean }) => {
-      const home = new Home();
-      home.create();
-      ensureRelayToken(home);
-      const hostManifest = writeHostManifest(resolve(expandTilde(userDataDir)), writeLauncher(home));
-      const extensionDir = join(__dirname, "extension");
-      console.log(
-        json
-          ? JSON.stringify({ extensionDir, hostManifest })
-          : `Open chrome://extensions, turn on Developer mode, choose Load unpacked, and pick ${extensionDir}`,
-      );
+    .description("let agents work in your everyday Chrome, Chromium, Edge or Brave; run it again after an upgrade")
+    .option("--user-data-dir <dir>", "for the browser with this data folder, in place of all that are found", folder)
+    .option("--json", "print {extensionDir, hostManifest, hosts, warnings}")
+    .action(({ userDataDir, json }: { userDataDir?: string; json?: boolean }) => {
+      const installed = installExtension(new Home(), userDataDir);
+      const { extensionDir, places: hosts, warnings } = installed;
+      if (json) return console.log(JSON.stringify({ extensionDir, hostManifest: hosts[0]?.manifest, hosts, warnings }));
+      for (const warning of warnings) console.error(`note: ${warning}`);
+      console.log(explain(installed).join("\n"));
     });
 }

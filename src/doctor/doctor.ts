@@ -12,18 +12,12 @@ import { Home } from "../store/home.js";
 import { openTabsFile } from "../store/open-tabs.js";
 import { findProject } from "../store/project.js";
 import { Link } from "../wire/link.js";
+import { checkExtension, checkHost, checkManifests, checkRelay } from "./extension.js";
+import { type Finding, ok, warn } from "./finding.js";
 import { policyWarnings } from "./policy.js";
 import { checkSecrets } from "./secrets.js";
 
-interface Finding {
-  status: "ok" | "warn" | "fail";
-  detail: string;
-}
-
 const OLDEST_CHROMIUM = 140;
-
-const ok = (detail: string): Finding => ({ status: "ok", detail });
-const warn = (detail: string): Finding => ({ status: "warn", detail });
 
 function checkNode(): Finding {
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
@@ -101,7 +95,8 @@ function checkOwner(home: Home): Finding {
   );
 }
 
-const CHECKS: Record<string, (home: Home) => Finding | Promise<Finding>> = {
+/** One that does not apply finds nothing. */
+const CHECKS: Record<string, (home: Home) => Finding | undefined | Promise<Finding | undefined>> = {
   node: checkNode,
   home: checkHome,
   config: checkConfig,
@@ -111,6 +106,10 @@ const CHECKS: Record<string, (home: Home) => Finding | Promise<Finding>> = {
   project: checkProject,
   secrets: checkSecrets,
   owner: checkOwner,
+  extension: checkExtension,
+  manifest: checkManifests,
+  host: checkHost,
+  relay: checkRelay,
 };
 
 /** Prints each check's finding. Returns whether none failed. */
@@ -120,7 +119,7 @@ export async function runDoctor(json: boolean): Promise<boolean> {
   for (const [name, check] of Object.entries(CHECKS)) {
     const blocked =
       name === "browser" && checks.some((earlier) => earlier.name === "config" && earlier.status === "fail");
-    let finding: Finding;
+    let finding: Finding | undefined;
     try {
       finding = blocked ? warn("not checked until the config is mended") : await check(home);
     } catch (error) {
@@ -129,8 +128,9 @@ export async function runDoctor(json: boolean): Promise<boolean> {
         detail: [messageOf(error), ...(error instanceof Failure ? error.details : [])].join(" "),
       };
     }
+    if (!finding) continue;
     checks.push({ name, ...finding });
-    if (!json) console.log(`${finding.status.padEnd(5)} ${name.padEnd(8)} ${finding.detail}`);
+    if (!json) console.log(`${finding.status.padEnd(5)} ${name.padEnd(9)} ${finding.detail}`);
   }
   const healthy = checks.every(({ status }) => status !== "fail");
   if (json) console.log(JSON.stringify({ ok: healthy, checks }));

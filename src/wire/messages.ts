@@ -50,6 +50,8 @@ export interface DaemonStatus {
   paused?: boolean;
   pausedAgents?: { agent: string; project: string }[];
   browsers: BrowserStatus[];
+  /** The one that has reached the daemon. It is unusable if it speaks another protocol. */
+  extension?: { version: string; product: string; usable: boolean } | undefined;
   /** While it listens. */
   dashboard?: { port: number; viewers: number } | undefined;
   tabs: { id: string; agent: string; project: string; profile: string; url: string; borrowed?: boolean }[];
