@@ -144,7 +144,15 @@ await bundle({
 });
 
 await bundle({
-  entryPoints: ["src/extension/worker.ts"],
+  entryPoints: [
+    "src/extension/worker.ts",
+    "src/extension/icons/*.png",
+    "src/ui/panel/panel.html",
+    "src/ui/panel/panel.css",
+    { in: "src/ui/panel/main.tsx", out: "panel" },
+  ],
+  entryNames: "[name]",
+  loader: { ".html": "copy", ".png": "copy" },
   outdir: "dist/extension",
   format: "iife",
   target: "chrome125",
@@ -153,7 +161,7 @@ await bundle({
 const extension = JSON.parse(readFileSync(join(root, "src", "extension", "manifest.json"), "utf8"));
 writeFileSync(
   join(root, "dist", "extension", "manifest.json"),
-  JSON.stringify({ ...extension, version: version.replace(/[-+].*/, "") }, null, 2),
+  JSON.stringify({ ...extension, version: version.replace(/[-+].*/, ""), version_name: version }, null, 2),
 );
 
 const catalog = { exports: /** @type {typeof import("../src/tools/manifest.js")} */ ({}) };

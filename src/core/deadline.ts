@@ -82,6 +82,11 @@ export class Signal {
     for (const waiter of [...this.#waiters]) waiter();
   }
 
+  /** For as long as the signal lasts. */
+  watch(listener: () => void): void {
+    this.#waiters.add(listener);
+  }
+
   /** Whether the condition came to hold within `ms`. */
   async until(condition: () => boolean, ms: number, deadline?: Deadline): Promise<boolean> {
     if (condition()) return true;

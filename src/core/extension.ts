@@ -74,8 +74,25 @@ export interface Will {
   farewell: { method: string; params: Record<string, unknown> };
 }
 
+export const PANEL_PAGE = "panel.html";
+/** What the side panel signs with its challenge, where the dashboard's page signs its port. */
+export const PANEL_AUDIENCE = "panel";
+
+/** Why a side panel has no daemon to talk to. */
+export type Trouble = "no host" | "broken host" | "no daemon" | "no answer" | "agent's tab" | "too many";
+export type ToPanel = { text: string } | { trouble: Trouble };
+
+/** What the worker tells of the side panel's pages. A page has a tab only if it was opened as one. */
+export interface PanelEvents {
+  "panel.opened": [page: number, tabId: number | null];
+  "panel.said": [page: number, text: string];
+  "panel.closed": [page: number];
+}
+
 /** The calls that the worker answers itself. */
 export interface WorkerCalls {
+  "panel.send"(page: number, text: string): void;
+  "panel.close"(page: number, trouble?: Trouble): void;
   "relay.hello"(): Greeting;
   "relay.setWill"(will: Will): Promise<void>;
 }

@@ -23,15 +23,21 @@ export class Daemon {
   async launch(profile: string, key: string | undefined): Promise<{ hasKey: boolean }> {
     const { home, config, ownerKey, profiles } = this.parts;
     checkUsable(profile, config.get());
-    if (key && !ownerKey.isSet && !existsSync(home.folder("profiles"))) await ownerKey.set(key);
+    if (key && !ownerKey.isSet && !existsSync(home.folder("profiles"))) {
+      await ownerKey.set(key);
+      this.parts.dashboard.signOutAll();
+    }
     await profiles.browser(profile);
     return { hasKey: ownerKey.isSet };
   }
 
   status(): DaemonStatus {
-    const { port, viewers } = this.parts.dashboard;
+    const { port, pages } = this.parts.dashboard;
+    const { greeting, mismatched } = this.parts.profiles.extension;
+    const extension = greeting ?? mismatched;
     return {
-      dashboard: port === undefined ? undefined : { port, viewers: viewers.size },
+      extension: extension && { version: extension.version, product: extension.product, usable: !mismatched },
+      dashboard: port === undefined ? undefined : { port, viewers: pages },
       pid: process.pid,
       unresolved: unresolvedViews(this.parts),
       version: VERSION,

@@ -25,6 +25,8 @@ import { Recordings } from "./live/recordings.js";
 import { Memory } from "./memory.js";
 import { Login } from "./owner/login.js";
 import { Pause } from "./owner/pause.js";
+import { countOnToolbar } from "./panel/badge.js";
+import { Panels } from "./panel/panels.js";
 import { Consent } from "./policy/consent.js";
 import { ProfileChoice } from "./profiles/choice.js";
 import { LastTabs } from "./profiles/last-tabs.js";
@@ -64,6 +66,7 @@ export class Parts {
   readonly timeline: Timeline;
 
   readonly profiles: Profiles;
+  readonly panels: Panels;
   readonly profileChoice: ProfileChoice;
   readonly lastTabs: LastTabs;
   readonly ownTabs = new OwnTabs(this);
@@ -115,6 +118,8 @@ export class Parts {
       launchSettings: () => this.config.get().browser,
       keepUnclaimedDownload: (path, name) => moveInto(home.folder("downloads"), name, path),
     });
+    this.panels = new Panels(this);
+    countOnToolbar(this);
     this.profileChoice = new ProfileChoice(this);
     this.lastTabs = new LastTabs(this);
     this.tabs = new TabRegister(this);

@@ -21,7 +21,7 @@ const schema = z.object({
 
 type State = z.infer<typeof schema>;
 
-function isSigned(publicKey: string, text: string, signature: string): boolean {
+export function isSigned(publicKey: string, text: string, signature: string): boolean {
   try {
     const key = createPublicKey({ key: Buffer.from(publicKey, "base64"), format: "der", type: "spki" });
     return verify("sha256", Buffer.from(text), { key, dsaEncoding: "ieee-p1363" }, Buffer.from(signature, "base64"));
@@ -35,8 +35,8 @@ export class Access {
   readonly #codes = new Map<string, { role: Role; madeAt: number }>();
   #state: State;
 
-  constructor(home: Home) {
-    this.#file = new VersionedFile(home.file("dashboard.json"), 1, schema, { expendable: true });
+  constructor(home: Home, name: "dashboard.json" | "panel.json" = "dashboard.json") {
+    this.#file = new VersionedFile(home.file(name), 1, schema, { expendable: true });
     this.#state = this.#file.read() ?? { watched: false, sessions: [] };
   }
 

@@ -1,5 +1,4 @@
 // One page's socket, once it has proved itself: the one place where its rights are checked.
-import type { WebSocket } from "ws";
 import * as z from "zod";
 import { Deadline } from "../core/deadline.js";
 import { describeError, Failure } from "../core/errors.js";
@@ -19,6 +18,17 @@ import {
 
 export type Handlers = { [A in ActionName]: (input: Parsed<A>, viewer: Viewer) => Result<A> | Promise<Result<A>> };
 
+/** A WebSocket, or the side panel's stand-in for one. */
+export interface ViewerSocket {
+  readonly bufferedAmount: number;
+  send(text: string): void;
+  ping(): void;
+  close(code: number): void;
+  terminate(): void;
+  on(event: "message" | "pong", listener: (data: unknown) => void): unknown;
+  once(event: "close", listener: () => void): unknown;
+}
+
 /** The close code for a page that has no session, and so need not try again. */
 export const SIGNED_OUT = 4401;
 
@@ -35,7 +45,7 @@ export class Viewer {
   #openActions = 0;
 
   constructor(
-    readonly socket: WebSocket,
+    readonly socket: ViewerSocket,
     readonly publicKey: string,
     role: Role,
     readonly handlers: Handlers,

@@ -49,6 +49,5 @@ export async function letGo(): Promise<void> {
   frames.clear();
   const rules = await chrome.declarativeNetRequest.getSessionRules();
   await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: rules.map(({ id }) => id) });
-  await chrome.action.setBadgeText({ text: "" });
   await chrome.storage.session.remove("will");
 }

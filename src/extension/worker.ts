@@ -11,6 +11,7 @@ import {
   type WorkerCalls,
 } from "../core/extension.js";
 import { VERSION } from "../core/version.js";
+import { noteHost, panelCalls, servePanels } from "./panel.js";
 import { letGo, noteSession, setWill } from "./will.js";
 
 /** An alarm is all that starts a stopped worker in an idle browser, or finds a host that was installed later. */
@@ -34,6 +35,7 @@ function member<T>(path: string): [api: object, member: T] {
 }
 
 const ownCalls: WorkerCalls = {
+  ...panelCalls,
   "relay.hello": () => ({ protocol: RELAY_PROTOCOL, version: VERSION, session, product: product() }),
   "relay.setWill": setWill,
 };
@@ -80,6 +82,7 @@ async function connect(): Promise<void> {
   const opened = chrome.runtime.connectNative(HOST_NAME);
   let parts = "";
   port = opened;
+  noteHost(opened);
   opened.onMessage.addListener((message: ToExtension) => {
     daemon = opened;
     if (!("part" in message)) return void answer(opened, message);
@@ -102,6 +105,10 @@ for (const event of EVENTS) {
   source.addListener((...args) => post(daemon, { event, args }));
 }
 chrome.debugger.onEvent.addListener(noteSession);
+servePanels(
+  (event, ...args) => post(daemon, { event, args }),
+  () => daemon !== undefined,
+);
 chrome.runtime.onStartup.addListener(connect);
 chrome.alarms.onAlarm.addListener(connect);
 void chrome.alarms.create("connect", { periodInMinutes: RETRY_MINUTES });

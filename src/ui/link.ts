@@ -1,6 +1,7 @@
 // The page's one connection to the daemon. It comes back by itself.
 import type { ActionName, Asked, Events, FromPage, Result, ToPage } from "../dashboard/table.js";
 import { type Credential, loadCredential } from "./credential.js";
+import { type Line, type Transport, webSocket } from "./transport.js";
 
 /** `spent` is `signed out` after an address that was used before, or has expired. */
 export type LinkState = "connecting" | "open" | "reconnecting" | "signed out" | "spent";
@@ -23,14 +24,16 @@ export class Link {
   readonly #listeners = new Map<keyof Heard, Set<(data: never) => void>>();
   readonly #open = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   readonly #credential = loadCredential();
-  #socket: WebSocket | undefined;
+  #transport = webSocket;
+  #line: Line | undefined;
   #lastId = 0;
   #retryMs = FIRST_RETRY_MS;
   #retry: ReturnType<typeof setTimeout> | undefined;
   #wasRefused = false;
 
   /** To be called before anything reads the address. */
-  start(): void {
+  start(transport: Transport = webSocket): void {
+    this.#transport = transport;
     void this.#enter(takeCode());
     // A new address that is pasted over this one loads no new page.
     addEventListener("hashchange", () => {
@@ -67,24 +70,23 @@ export class Link {
 
   #connect(credential: Credential): void {
     clearTimeout(this.#retry);
-    const last = this.#socket;
-    const socket = new WebSocket(`ws://${location.host}/socket`);
-    this.#socket = socket;
-    last?.close();
-    if (this.state === "open") this.#lose("reconnecting");
-    socket.onmessage = ({ data }) => void this.#receive(JSON.parse(data), credential);
-    socket.onclose = ({ code }) => {
-      if (socket !== this.#socket) return;
+    const onClose = (code?: number) => {
+      if (line !== this.#line) return;
       if (code === SIGNED_OUT) return this.#lose(this.#wasRefused ? "spent" : "signed out");
       this.#lose("reconnecting");
       this.#retry = setTimeout(() => this.#connect(credential), this.#retryMs);
       this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
     };
+    const last = this.#line;
+    const line = this.#transport.open((text) => void this.#receive(JSON.parse(text), credential), onClose);
+    this.#line = line;
+    last?.close();
+    if (this.state === "open") this.#lose("reconnecting");
   }
 
   async #receive(message: ToPage, { publicKey, sign }: Credential): Promise<void> {
     if ("challenge" in message)
-      return this.#send({ publicKey, signature: await sign(`${location.port} ${message.challenge}`) });
+      return this.#send({ publicKey, signature: await sign(`${this.#transport.audience} ${message.challenge}`) });
     if ("event" in message) {
       if (message.event === "welcome") {
         this.#retryMs = FIRST_RETRY_MS;
@@ -100,7 +102,7 @@ export class Link {
   }
 
   #send(message: FromPage): void {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+    this.#line?.send(JSON.stringify(message));
   }
 
   #lose(state: LinkState): void {

@@ -75,6 +75,9 @@ export async function startOwnBrowser(world, { args = [], env = {} } = {}) {
     downloads,
     /** The browser's own DevTools session. */
     browser,
+    /** The id of the first target that matches, once there is one; and a lent session of a target. */
+    target,
+    visit,
     /** The value of an expression in the extension's worker. */
     inWorker: async (expression) => evaluateIn(await worker(), expression),
     /** Does what the owner would by hand, through the extension API: `chrome("tabs.update", id, { pinned: true })`. */

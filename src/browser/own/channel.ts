@@ -10,6 +10,7 @@ import {
   type EventName,
   type FromExtension,
   type Greeting,
+  type PanelEvents,
   RELAY_PROTOCOL,
 } from "../../core/extension.js";
 import { framesOf, splitFrames } from "./frames.js";
@@ -18,7 +19,7 @@ const GREETING_MS = 10_000;
 const MAX_OPEN_CALLS = 10_000;
 const MAX_UNSENT_BYTES = 256 * 1024 * 1024;
 
-type Events = { [Name in EventName]: EventArguments<Name> } & { connected: [Greeting]; disconnected: [] };
+type Events = { [Name in EventName]: EventArguments<Name> } & PanelEvents & { connected: [Greeting]; disconnected: [] };
 type Listener = (...args: unknown[]) => void;
 export type Reply = (error: Error | undefined, result?: unknown) => void;
 

@@ -6,6 +6,7 @@ import type { DashboardServer } from "../../dashboard/server.js";
 import type { Events, Role } from "../../dashboard/table.js";
 import type { Viewer } from "../../dashboard/viewer.js";
 import { openInBrowser } from "../../wire/open-in-browser.js";
+import { PanelSocket } from "../panel/socket.js";
 import type { Parts } from "../parts.js";
 import { Feed } from "./feed.js";
 
@@ -14,6 +15,8 @@ const REOPEN_MS = 20_000;
 
 export class Dashboard {
   readonly access: Access;
+  /** The side panel's sessions, which no port's change ends. */
+  readonly panelAccess: Access;
   readonly viewers = new Set<Viewer>();
   /** Each is called for a page that has connected, and again when it has gained rights. */
   readonly greeters = new Set<(viewer: Viewer) => void>();
@@ -25,8 +28,18 @@ export class Dashboard {
 
   constructor(readonly parts: Parts) {
     this.access = new Access(parts.home);
+    this.panelAccess = new Access(parts.home, "panel.json");
     this.#feed = new Feed(parts, this.viewers);
     if (this.access.watched) setImmediate(() => this.#listening().catch(console.error));
+  }
+
+  /** How many of the viewers are the dashboard's own page, and no side panel. */
+  get pages(): number {
+    return [...this.viewers].filter((viewer) => this.accessOf(viewer) === this.access).length;
+  }
+
+  accessOf({ socket }: Viewer): Access {
+    return socket instanceof PanelSocket ? this.panelAccess : this.access;
   }
 
   /** A one-time address. `place` is a view, such as `/request/r7`. */
@@ -51,6 +64,7 @@ export class Dashboard {
 
   signOutAll(): void {
     this.access.revokeAll();
+    this.panelAccess.revokeAll();
     for (const viewer of this.viewers) viewer.signOut();
   }
 
@@ -81,7 +95,7 @@ export class Dashboard {
       import("../../dashboard/server.js"),
       import("./handlers.js"),
     ]);
-    const server = new DashboardServer({ access, handlers: handlersOf(parts), joined: (one) => this.#join(one) });
+    const server = new DashboardServer({ access, handlers: handlersOf(parts), joined: (one) => this.join(one) });
     const fixed = parts.config.get().dashboard.port;
     try {
       await server.listen(fixed ?? access.port ?? 0);
@@ -99,12 +113,12 @@ export class Dashboard {
     return server;
   }
 
-  #join(viewer: Viewer): void {
+  join(viewer: Viewer): void {
     this.viewers.add(viewer);
-    this.access.watched = true;
+    this.access.watched = this.pages > 0;
     viewer.life.onAbort(() => {
       this.viewers.delete(viewer);
-      this.access.watched = this.viewers.size > 0;
+      this.access.watched = this.pages > 0;
     });
     this.greet(viewer);
   }

@@ -15,7 +15,8 @@ function sessionHandlers(parts: Parts): Pick<Handlers, "session.prove" | "sessio
   const { dashboard, ownerKey } = parts;
   const sameBrowser = (publicKey: string) => [...dashboard.viewers].filter((one) => one.publicKey === publicKey);
   return {
-    async "session.prove"({ key }, { publicKey }) {
+    async "session.prove"({ key }, asker) {
+      const { publicKey } = asker;
       const isRight = await ownerKey.matches(key);
       auditCommand(
         parts,
@@ -24,14 +25,15 @@ function sessionHandlers(parts: Parts): Pick<Handlers, "session.prove" | "sessio
         isRight ? "ok" : "denied",
       );
       if (!isRight) throw new Failure("denied", "that is not the owner's key. Try again.");
-      dashboard.access.grant(publicKey, "owner");
+      dashboard.accessOf(asker).grant(publicKey, "owner");
       for (const viewer of sameBrowser(publicKey)) {
         viewer.become("owner");
         dashboard.greet(viewer);
       }
     },
-    "session.end"(_, { publicKey }) {
-      dashboard.access.revoke(publicKey);
+    "session.end"(_, asker) {
+      const { publicKey } = asker;
+      dashboard.accessOf(asker).revoke(publicKey);
       for (const viewer of sameBrowser(publicKey)) viewer.signOut();
     },
   };

@@ -37,7 +37,7 @@ function send({ task, caller }: Call, parts: Parts, to: string, given: string): 
   dashboard.refresh();
   if (/^(the )?owner$/i.test(to)) {
     mail.post({ ...letter, to: "owner", addressees: [] });
-    if (dashboard.viewers.size > 0) return ["sent to the owner, whose dashboard is open"];
+    if (dashboard.pages > 0) return ["sent to the owner, whose dashboard is open"];
     desktop.notify("tabwarden", `${quote(agent)} says ${quote(letter.text)}`, "dashboard");
     return ["sent to the owner, who sees it once they open tabwarden dashboard; tell them if it is urgent"];
   }

@@ -6,7 +6,8 @@ import { Cell } from "../common/cell.js";
 const STEADY_MS = 700;
 const LOOK_MS = 50;
 const MOVING_KEYS = /^[jk]$/i;
-const UNSETTLING = ["focus", "pageshow", "visibilitychange"];
+/** The events of a page that has just come before the owner. */
+export const unsettling: Set<string> = new Set(["focus", "pageshow", "visibilitychange"]);
 
 export class Steadiness {
   readonly isSteady = new Cell(false);
@@ -32,7 +33,7 @@ export class Steadiness {
       this.#press = { at: event.timeStamp };
       if (event instanceof KeyboardEvent && event.key.length === 1) this.#noteKey(event);
     };
-    for (const type of UNSETTLING) addEventListener(type, this.unsettle, { signal });
+    for (const type of unsettling) addEventListener(type, this.unsettle, { signal });
     for (const type of ["pointerdown", "keydown"]) addEventListener(type, press, { signal, capture: true });
     // A screen reader's click has no press of its own, and must not be judged by an old one.
     for (const type of ["pointerup", "pointercancel", "keyup"])

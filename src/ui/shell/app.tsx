@@ -28,7 +28,7 @@ function View({ here }: { here: Place }): VNode {
 }
 
 /** Says how many requests wait, in the title and to a screen reader, whatever the view. */
-function Announcer(): VNode {
+export function Announcer(): VNode {
   const waiting = cards.use()?.length ?? 0;
   useEffect(() => {
     document.title = waiting > 0 ? `(${waiting}) tabwarden` : "tabwarden";
@@ -49,7 +49,7 @@ function useMessageToasts(): void {
   }, [latest?.time]);
 }
 
-function Toasts(): VNode {
+export function Toasts(): VNode {
   const shown = toast.use();
   useMessageToasts();
   return (
@@ -64,7 +64,7 @@ function Toasts(): VNode {
   );
 }
 
-function Banner({ isStale }: { isStale: boolean }): VNode {
+export function Banner({ isStale }: { isStale: boolean }): VNode {
   const isPaused = overview.use()?.paused;
   return (
     <div class="banners" role="status">

@@ -36,7 +36,9 @@ export function Outside({ state }: { state: LinkState }): VNode {
   );
 }
 
-export function Visitor(): VNode {
+const OPENED_BY_ITSELF = "This page opened by itself, so it shows only the requests until you prove that it is you.";
+
+export function Visitor({ why = OPENED_BY_ITSELF }: { why?: string }): VNode {
   const [key, setKey] = useState("");
   const [problem, setProblem] = useState<string>();
   const prove = (): Promise<unknown> =>
@@ -45,7 +47,7 @@ export function Visitor(): VNode {
     <div class="visitor column">
       <div class="panel padded stack">
         <h1>Enter your key to answer</h1>
-        <p class="muted">This page opened by itself, so it shows only the requests until you prove that it is you.</p>
+        <p class="muted">{why}</p>
         <Form class="form-row" onSubmit={prove}>
           <label class="field">
             <span>Owner's key</span>
