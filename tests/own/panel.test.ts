@@ -24,6 +24,7 @@ beforeAll(async () => {
 });
 afterEach(() => agent.result("close"));
 
+const start = () => owner.run(["start", "--profile", "own"]);
 const badge = () => own.chrome("action.getBadgeText", {});
 const openTicket = (title) => own.open(site.page(`<title>${title}</title><h1>${title}</h1>`), { windowId });
 
@@ -169,7 +170,7 @@ test("no web page and no agent's tab gets at the panel", async () => {
 test("in a home with a key, the relay proves nothing: the panel asks for the key once", async () => {
   const panel = await openPanelTab(own);
   await panel.shows("Nothing waits for you");
-  await owner.start();
+  await start();
   const { id } = await askToBorrow(await openTicket("Ticket 99"));
   await own.chrome("tabs.update", (await own.tabs({ url: `${PANEL_URL}*` }))[0].id, { active: true });
   await panel.shows("Enter your key");
@@ -197,7 +198,7 @@ test("in a home with a key, the relay proves nothing: the panel asks for the key
   await world.cli(["stop"]);
   await panel.shows("tabwarden is not running");
   expect(await badge()).toBe("");
-  await owner.start();
+  await start();
   await panel.shows("Pause all");
   await owner.run(["key", "set"], { input: "another key\n" });
   await panel.shows("Enter your key");
@@ -205,7 +206,9 @@ test("in a home with a key, the relay proves nothing: the panel asks for the key
 
 test("doctor finds every link of the chain sound", async () => {
   await own.connected();
-  const { checks } = JSON.parse((await world.cli(["doctor", "--json"])).stdout);
+  // It then starts no managed browser.
+  const env = { ...world.env, TABWARDEN_BROWSER: "none" };
+  const { checks } = JSON.parse((await world.cli(["doctor", "--json"], { env })).stdout);
   expect(checks.slice(-4).map(({ name, status }) => `${name} ${status}`)).toEqual(
     ["extension", "manifest", "host", "relay"].map((name) => `${name} ok`),
   );
