@@ -196,6 +196,22 @@ test("the agent is told when the owner closes a tab, drags it out or dismisses t
   expect(await agent.call("close")).toMatch(/^task ended/);
 });
 
+test("what the owner does in a borrowed tab that they have taken over stays out of the agent's account", async () => {
+  site.route("/private", (_, response) => response.end());
+  const tab = await open("<p>Ticket");
+  await borrow(tab);
+  await viewer.ask("tab.takeOver", { tab: tab.name });
+  await own.value(
+    tab.id,
+    "fetch('/private', { method: 'POST', body: 'a' }).then(() => history.pushState(0, '', '/private'))",
+  );
+  await viewer.ask("tab.takeBack", { tab: tab.name });
+  const ended = await agent.call("close");
+  expect(ended).toContain(`site: ${tab.name} ${tab.url}: no writing request was seen`);
+  expect(ended).not.toContain("/private");
+  await expect.poll(() => viewer.last("cards")).toEqual([]);
+});
+
 test("the owner lends a tab unasked and takes it back, and a tab that they put in the agent's window stays", async () => {
   const [tab, theirs] = [await open("<title>Lent</title><button>Go</button>"), await open("<p>Theirs")];
   const task = /^task: (\w+)/m.exec(await agent.call("task", { action: "status" }))[1];

@@ -13,9 +13,9 @@ function answerTo({ status, error }: Exchange): string {
   return `was ${status < 400 ? "answered" : "rejected"} with ${status}`;
 }
 
-/** Only what the browser saw. Call after `examine`. */
-export function siteAccount({ task, page, condition }: Tab): string {
-  const writes = page?.network.exchanges.filter(({ saves, background }) => saves && !background) ?? [];
+/** Only what the browser saw, before `until`. Call after `examine`. */
+export function siteAccount({ task, page, condition }: Tab, until = Number.POSITIVE_INFINITY): string {
+  const writes = page?.network.exchanges.filter((one) => one.saves && !one.background && one.startedAt < until) ?? [];
   const told = writes
     .slice(-MAX_WRITES)
     .map((one) => `${one.method} ${tail(clip(safeUrl({ task, url: one.url }), 120))} ${answerTo(one)}`);

@@ -1,12 +1,21 @@
 import { type Deadline, LATE, within } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
-import type { Page } from "../../page/page.js";
+import { type Page, PageEnded } from "../../page/page.js";
 import type { Tab } from "../tabs/tab.js";
 import type { Candidate } from "./candidates.js";
 import type { Own } from "./own.js";
 
 const READY_MS = 8000;
 const FRAMES_MS = 1000;
+
+/** The usual advice, to open the page again, would lead away from the owner's tab and its logins. */
+export function explainCrash(error: unknown, id: string): unknown {
+  if (!(error instanceof PageEnded) || error.how !== "crashed") return error;
+  return new Failure(
+    "crash",
+    `the page in the owner's tab ${id} has crashed. Nothing was done. Ask them to reload it.`,
+  );
+}
 
 /** Gives a tab the page that the owner has open. Whoever calls this detaches `tab.page`, even after a failure. */
 export async function attachPage(own: Own, { id, browserTab }: Candidate, tab: Tab, deadline: Deadline): Promise<Page> {

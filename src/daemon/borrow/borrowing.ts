@@ -15,7 +15,7 @@ import { Tab } from "../tabs/tab.js";
 import type { Task } from "../tasks.js";
 import { refuseIfReserved } from "./access.js";
 import { unlessUnresolved } from "./account.js";
-import { attachPage } from "./attaching.js";
+import { attachPage, explainCrash } from "./attaching.js";
 import { auditBorrow } from "./audit.js";
 import { type Candidate, isForbidden, isHidden, notShown, titleOf } from "./candidates.js";
 import { Loan } from "./loan.js";
@@ -192,6 +192,6 @@ export async function borrow(parts: Parts, wish: Wish): Promise<Tab> {
     const ending = await parts.loans.end(loan);
     task.revoke((grant) => borrowing.grants.includes(grant));
     unlessUnresolved([ending], [ending.fate]);
-    throw error;
+    throw explainCrash(error, id);
   }
 }

@@ -136,7 +136,10 @@ export class Loans {
     const cause = why ?? "it was returned";
     loan.life.abort(new Failure("not_borrowed", `${record.tab} was not borrowed: ${cause}. See browser_tabs list.`));
     if (!tab) return;
+    // What the owner does in a tab that they have taken over is no part of the agent's account.
+    const { takeover } = tab;
     if (isHeld) {
+      record.url = safeUrl(tab);
       checkpoints.save(tab, "return");
       if (why) tab.task.tell(`note: ${tab.id} is no longer yours: ${why}`);
       if (tab.call) tab.page?.stopLoading();
@@ -147,11 +150,8 @@ export class Loans {
     const wasSeated = tabs.get(tab.id) === tab;
     tabs.remove(tab);
     if (wasSeated) tabs.announce({ type: "release", project: record.project, tab });
-    if (isHeld) {
-      await tab.examine();
-      record.url = safeUrl(tab);
-    }
-    loan.site = siteAccount(tab);
+    if (isHeld) await tab.examine();
+    loan.site = siteAccount(tab, takeover?.since);
     if (page) await this.parts.profiles.own?.detach(page).catch(ignore);
   }
 

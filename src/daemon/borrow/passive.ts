@@ -13,7 +13,7 @@ import { siteOf } from "../policy/site-asks.js";
 import { tabMeant } from "../tabs/lease.js";
 import { Tab } from "../tabs/tab.js";
 import { howToBorrow, isOwners, notBorrowed, refuseIfReserved } from "./access.js";
-import { attachPage } from "./attaching.js";
+import { attachPage, explainCrash } from "./attaching.js";
 import { type Candidate, isHidden, notShown } from "./candidates.js";
 import type { BrowserTab } from "./own.js";
 
@@ -94,6 +94,8 @@ export function readPassively(
       await attachPage(own, candidate, tab, deadline);
       tab.enter(call);
       return await onTab(call, tab, deadline, (visit) => deadline.race(read(visit)));
+    } catch (error) {
+      throw explainCrash(error, id);
     } finally {
       const page = tab.retire();
       if (page) await own.browser.detach(page).catch(ignore);

@@ -25,7 +25,7 @@ export class Takeover {
   });
   /** All that anyone is told of the tab's address until it is back. */
   readonly url: string;
-  readonly #since = performance.now();
+  readonly since = performance.now();
   readonly #commits: number;
   readonly #tabs = new Set<Tab>();
   readonly #typed = new TypedByHand();
@@ -85,7 +85,7 @@ export class Takeover {
       this.#pages().map((one) => endOwnersTurn(one, () => !isLent(one) && (one !== page || navigated()))),
     );
     for (const value of this.#typed.take()) tab.task.redactor.add(value, true);
-    for (const one of this.#pages()) forgetSince(one, this.#since);
+    for (const one of this.#pages()) forgetSince(one, this.since);
     for (const member of this.#tabs) member.takeover = undefined;
     // Its other protections have to be known before this one goes.
     await Promise.all([...this.#tabs].map((member) => member.examine()));

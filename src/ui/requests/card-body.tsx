@@ -79,7 +79,8 @@ export function CardBody({ card, headingId }: { card: Card; headingId: string })
         </h3>
         <p class="facts">
           {origin && !site && <bdi class="origin">{origin}</bdi>}
-          {tab && (mayWatch ? <a href={hrefOf("tab", tab)}>Tab {tab}</a> : <span>Tab {tab}</span>)}
+          {tab &&
+            (mayWatch && card.kind !== "borrow" ? <a href={hrefOf("tab", tab)}>Tab {tab}</a> : <span>Tab {tab}</span>)}
           <span title={project}>
             Project <bdi>{folderName(project)}</bdi>
           </span>
