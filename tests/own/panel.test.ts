@@ -91,17 +91,21 @@ test("the icon counts requests, and the side panel answers one, takes the tab ba
   await panel.placeOf("Approve once");
   await panel.expectAccessible();
 
-  // A press that began before its window came up is no answer, however long it lasts.
-  const place = await panel.placeOf("Approve once");
-  await panel.mouse("mousePressed", place);
-  await panel.value(`chrome.windows.onFocusChanged.dispatch(${windowId})`);
-  await panel.mouse("mouseReleased", place);
+  // A press that began before its window came up, or before a bar pushed the panel down, is no answer.
+  for (const surprise of [
+    `chrome.windows.onFocusChanged.dispatch(${windowId})`,
+    "dispatchEvent(new Event('resize'))",
+  ]) {
+    const place = await panel.placeOf("Approve once");
+    await panel.mouse("mousePressed", place);
+    await panel.value(surprise);
+    await panel.mouse("mouseReleased", place);
+  }
   await panel.shows("That came too soon");
+  await panel.placeOf("Approve once");
   expect(await badge()).toBe("1");
   // One that comes over from the page is.
-  await panel.mouse("mousePressed", await panel.placeOf("Approve once"));
-  await panel.value("dispatchEvent(new Event('focus'))");
-  await panel.mouse("mouseReleased", place);
+  await panel.clickUntil("Approve once", "Approved once", "dispatchEvent(new Event('focus'))");
   expect(await outcome(agent, "wait_for", { id })).toContain("Ticket 4711");
   await expect.poll(badge).toBe("");
   await panel.shows("clerk has borrowed it");
@@ -121,8 +125,7 @@ test("the icon counts requests, and the side panel answers one, takes the tab ba
   await panel.shows("Ticket 4711");
   await panel.mouse("mouseReleased", lend);
   await panel.shows("Look at the tab, and press again");
-  await panel.click("Lend this tab");
-  await panel.shows("Lent to clerk");
+  await panel.clickUntil("Lend this tab", "Lent to clerk");
   expect(await agent.call("snapshot")).toMatch(/heading "Ticket 4711"/);
   expect([await own.isDebugged(ticket.id), await own.isDebugged(invoice.id)]).toEqual([true, false]);
   expect((await own.chrome("tabs.get", ticket.id)).windowId).toBe(windowId);

@@ -17,6 +17,13 @@ function centreOfControl(name) {
   return control && { x: x + width / 2, y: y + height / 2 };
 }
 
+/** Runs in the page. A toast leaves after a while, and a slow test must not miss it. */
+function keepToasts() {
+  window.toasts = new Set();
+  const keep = () => window.toasts.add(document.querySelector(".toast")?.textContent ?? "");
+  new MutationObserver(keep).observe(document, { subtree: true, childList: true, characterData: true });
+}
+
 /** One page of it, for one test. That test fails if the page throws or breaks its CSP. */
 async function attach(own, targetId) {
   const finished = {};
@@ -37,7 +44,7 @@ async function attach(own, targetId) {
       if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
       return result.value;
     },
-    text: () => panel.value("document.body?.innerText ?? ''"),
+    text: () => panel.value("[document.body?.innerText, ...(window.toasts ?? [])].join(' ')"),
     shows: (text) => expect.poll(panel.text).toContain(text),
     /** Waits until a control of that name takes a press. */
     async placeOf(name) {
@@ -54,6 +61,19 @@ async function attach(own, targetId) {
       const place = await panel.placeOf(name);
       await panel.mouse("mousePressed", place);
       await panel.mouse("mouseReleased", place);
+    },
+    /** Presses again if the guard refuses, as it does when the debugging bar happens to leave just then. */
+    async clickUntil(name, text, midway = "") {
+      const attempt = async () => {
+        const place = await panel.value(`(${centreOfControl})(${JSON.stringify(name)})`);
+        if (place && !(await panel.text()).includes(text)) {
+          await panel.mouse("mousePressed", place);
+          await panel.value(midway);
+          await panel.mouse("mouseReleased", place);
+        }
+        return panel.text();
+      };
+      await expect.poll(attempt).toContain(text);
     },
     async unlock(key) {
       await panel.shows("Enter your key");
@@ -84,6 +104,8 @@ async function attach(own, targetId) {
     await panel.close();
     expect(faults).toEqual([]);
   });
+  await expect.poll(() => panel.value("document.querySelector('main') !== null")).toBe(true);
+  await panel.value(`(${keepToasts})()`);
   return panel;
 }
 

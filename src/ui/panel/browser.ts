@@ -17,6 +17,8 @@ export async function followBrowser(): Promise<void> {
   // Every click that comes over from the page gives the panel the focus. What can surprise is its window's coming up.
   unsettling.delete("focus");
   unsettling.add(RAISED);
+  // The debugging bar, which any agent's call may bring up, pushes what is under it down by a button's height.
+  unsettling.add("resize");
 
   const [{ id: windowId }, self] = await Promise.all([chrome.windows.getCurrent(), chrome.tabs.getCurrent()]);
   let looks = 0;
