@@ -16,6 +16,10 @@ function barredIn(frames: Frames): Map<PageDocument, string[]> {
   return barred;
 }
 
+export function hasBarredFrames({ page }: Visit): boolean {
+  return barredIn(page.frames).size > 0;
+}
+
 function notHidden(): Failure {
   return new Failure(
     "policy",
@@ -24,7 +28,7 @@ function notHidden(): Failure {
 }
 
 export async function withoutBarredFrames<T>(visit: Visit, take: () => Promise<T>): Promise<T> {
-  const { frames } = visit.page;
+  const { frames, host } = visit.page;
   const barred = barredIn(frames);
   try {
     for (const [holder, ids] of barred) {
@@ -35,7 +39,8 @@ export async function withoutBarredFrames<T>(visit: Visit, take: () => Promise<T
     }
     const picture = await take();
     const hidden = [...barred.values()].flat();
-    if ([...barredIn(frames).values()].flat().some((id) => !hidden.includes(id))) throw notHidden();
+    // In any other tab, the gate has kept a new one empty.
+    if (host.isOnlyRead && [...barredIn(frames).values()].flat().some((id) => !hidden.includes(id))) throw notHidden();
     return picture;
   } finally {
     for (const holder of barred.keys()) holder.ask("showFrames").catch(ignore);

@@ -107,6 +107,11 @@ export class Frames {
     for (const child of childFrames) this.addTree(child);
   }
 
+  /** A cross-site frame that was there before the debugger is judged even if it never answers. */
+  addTarget({ targetId, parentFrameId, url }: Protocol.Target.TargetInfo): void {
+    if (!this.get(targetId) && url.startsWith("http")) this.ensure(targetId, parentFrameId).url = url;
+  }
+
   #commit({ id, parentId, url, unreachableUrl }: Protocol.Page.Frame): Frame {
     return Object.assign(this.ensure(id, parentId), { url: unreachableUrl ?? url, destination: undefined });
   }

@@ -278,6 +278,7 @@ export class Page {
     session.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
       const child = session.connection.session(sessionId);
       if (targetInfo.type === "iframe") {
+        this.frames.addTarget(targetInfo);
         child.on("Inspector.targetCrashed", () => this.frames.endSession(child));
         this.frames.attaching.set(child, performance.now());
         void this.#attach(child)

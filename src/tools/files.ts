@@ -3,6 +3,7 @@ import * as z from "zod";
 import { Failure } from "../core/errors.js";
 import { clip, count, excerpt, quote, tail } from "../core/text.js";
 import { act } from "../page/action.js";
+import { hasBarredFrames } from "../page/barred-frames.js";
 import { type ImageType, pdf, screenshot } from "../page/capture.js";
 import type { PageDocument } from "../page/document.js";
 import { drop } from "../page/drag.js";
@@ -129,6 +130,7 @@ export const fileTools: Tool[] = [
             ? [`note: it shows only the first ${cut.width}×${cut.height} px; for the rest, scroll or name an element`]
             : []),
           ...(covered > 0 ? ["note: secrets and passwords are blacked out"] : []),
+          ...(hasBarredFrames(visit) ? ["note: frames of sites that are not allowed are left blank"] : []),
         ],
         ...(inline && { image: { data, mimeType: `image/${type}` } }),
       };

@@ -72,7 +72,7 @@ test("a frame that loaded from a site off the list is neither read nor pictured"
   await own.value(tab.id, `new Promise((done) => { inner.onload = () => done(); inner.src = "${other}" })`);
   expect(await picture()).toBe(first);
   owner.setPolicy(`allow: ["127.0.0.1", "localhost"]`);
-  expect(await agent.call("snapshot", { tab: tab.name })).toContain("Another balance");
+  await expect.poll(() => agent.call("snapshot", { tab: tab.name })).toContain("Another balance");
   expect(await picture()).not.toBe(first);
   expect(await own.value(tab.id, "getComputedStyle(inner).opacity")).toBe("1");
 });

@@ -27,7 +27,7 @@ export function useLoans(options) {
     viewer,
     async startBrowser() {
       Object.assign(own, await startOwnBrowser(world));
-      await own.connected();
+      await owner.run(["start", "--profile", "own"]);
       [first] = await own.tabs();
     },
     watch: async () => Object.assign(viewer, await openViewer(owner)),
@@ -69,7 +69,6 @@ export function useLoans(options) {
     },
   };
   beforeAll(async () => {
-    await owner.start();
     await scene.startBrowser();
     await scene.watch();
   });

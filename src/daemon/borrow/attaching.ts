@@ -6,7 +6,7 @@ import type { Candidate } from "./candidates.js";
 import type { Own } from "./own.js";
 
 const READY_MS = 8000;
-const FRAMES_MS = 1000;
+const FRAMES_MS = 3000;
 
 /** The usual advice, to open the page again, would lead away from the owner's tab and its logins. */
 export function explainCrash(error: unknown, id: string): unknown {

@@ -1,7 +1,7 @@
 // The owner's tabs as agents see them: which are shown, and under which ids.
 import { OWN } from "../../browser/profiles.js";
 import { setBounded } from "../../core/bounded.js";
-import { ignore, LATE, within } from "../../core/deadline.js";
+import { ignore } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import { clip, count, quote } from "../../core/text.js";
 import type { Page } from "../../page/page.js";
@@ -20,7 +20,6 @@ const MAX_KNOWN = 5000;
 const MAX_WINDOWS = 100;
 const MAX_READ = 20;
 const FIRST_CONTACT_MS = 2500;
-const LIST_MS = 3000;
 
 /** One of the owner's tabs that has been given an id. */
 export interface Candidate {
@@ -128,8 +127,8 @@ export class Candidates {
     const own = await Own.within(this.parts, FIRST_CONTACT_MS - performance.now());
     if (!own || !maySeeOwnersTabs(task)) return [];
     if (pause.isOn) return ["note: the owner's tabs are not shown while agents are paused"];
-    const all = await within(own.tabs().catch(ignore), LIST_MS);
-    if (!all || all === LATE) return ["note: the owner's browser does not answer, so their tabs are not listed"];
+    const all = await own.tabs().catch(ignore);
+    if (!all) return ["note: the owner's browser does not answer, so their tabs are not listed"];
     const rules = policies.of(task.project, OWN);
     const lent = new Map(loans.all().map((loan) => [loan.record.browserTab, loan]));
     const owners = all.filter(

@@ -16,7 +16,7 @@ import { Own } from "./own.js";
 import { watchOwner } from "./watch.js";
 
 const MAX_ENDINGS = 200;
-const STOP_MS = 3000;
+const STOP_MS = 8000;
 
 type Agent = Pick<Task, "agent" | "project">;
 
