@@ -27,7 +27,9 @@ export function useLoans(options) {
     viewer,
     async startBrowser() {
       Object.assign(own, await startOwnBrowser(world));
-      await owner.run(["start", "--profile", "own"]);
+      // It starts no managed browser, and may give up on this one before a slow machine has connected it.
+      await owner.cli(["start", "--profile", "own"]);
+      await own.connected();
       [first] = await own.tabs();
     },
     watch: async () => Object.assign(viewer, await openViewer(owner)),
