@@ -1,5 +1,6 @@
 import { findChromium } from "./chromium.js";
 import { type Crowd, runCrowd } from "./crowd.js";
+import { runExtension } from "./extension.js";
 import { Instance, stopInstances } from "./instance.js";
 import { type InputLag, runInputLag, runWatched, type Watched } from "./live.js";
 import { describeMachine, type Machine } from "./machine.js";
@@ -23,6 +24,7 @@ export interface Results {
   crowd?: Crowd;
   input?: InputLag;
   watched?: Watched;
+  extension?: Line[];
 }
 
 async function toolListBytes(tool: Tool, chromium: string): Promise<number> {
@@ -42,7 +44,7 @@ async function describeTool({ tool, server, chromium }: Instance): Promise<ToolR
   };
 }
 
-export async function runBenchmark({ tools, rows, runs, crowd, input, watched }: Options): Promise<Results> {
+export async function runBenchmark({ tools, rows, runs, crowd, input, watched, extension }: Options): Promise<Results> {
   const chromium = findChromium();
   const machine = await describeMachine(chromium);
   const site = new Site();
@@ -67,6 +69,7 @@ export async function runBenchmark({ tools, rows, runs, crowd, input, watched }:
     if (crowd) results.crowd = await timed("crowd", () => runCrowd(chromium, site));
     if (input) results.input = await timed("input", () => runInputLag(chromium, site, runs));
     if (watched) results.watched = await timed("watched", () => runWatched(chromium, site, runs));
+    if (extension) results.extension = await timed("extension", () => runExtension(chromium, site, runs));
     return results;
   } finally {
     await stopInstances();

@@ -12,12 +12,13 @@ export interface Options {
   crowd: boolean;
   input: boolean;
   watched: boolean;
+  extension: boolean;
   runs?: number;
   json?: boolean;
   write?: boolean;
 }
 
-const [CROWD, INPUT, WATCHED] = [{ id: "crowd" }, { id: "input" }, { id: "watched" }];
+const [CROWD, INPUT, WATCHED, EXTENSION] = [{ id: "crowd" }, { id: "input" }, { id: "watched" }, { id: "extension" }];
 
 function count(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number, 1 or more.");
@@ -37,7 +38,7 @@ export function parseOptions(): Options {
   const command = new Command("npm run bench --")
     .description("Time tabwarden beside its peers, on one Chromium.")
     .option("--runs <n>", "timed trials of each row (default: the row's own number)", count)
-    .addOption(someOf("--only <rows>", [...ROWS, CROWD, INPUT, WATCHED]))
+    .addOption(someOf("--only <rows>", [...ROWS, CROWD, INPUT, WATCHED, EXTENSION]))
     .addOption(someOf("--tools <tools>", TOOLS))
     .option("--against <dir>", "also time another built checkout of tabwarden")
     .option("--json", "print the results, with every time taken, as JSON")
@@ -62,6 +63,7 @@ export function parseOptions(): Options {
     crowd: isWanted(CROWD),
     input: isWanted(INPUT),
     watched: isWanted(WATCHED),
+    extension: isWanted(EXTENSION),
     tools: against ? [...tools, checkoutAt(resolve(against))] : tools,
   };
 }

@@ -1,4 +1,5 @@
 import type { Results, ToolResult } from "../benchmark.js";
+import { OVER_PIPE, THROUGH_EXTENSION } from "../extension.js";
 import type { Line } from "../rounds.js";
 import type { Summary } from "../statistics.js";
 import { SUBJECT } from "../tools/index.js";
@@ -9,6 +10,7 @@ const MAX_TOOL_LIST_BYTES = 20e3;
 const MAX_TABS_CREATED = 10;
 const MAX_INPUT_LAG_MS = 100;
 const MAX_SLOWDOWN = 0.15;
+const MAX_EXTENSION_RATIO = 2;
 
 const labelOf = ({ label }: ToolResult): string => label;
 
@@ -19,10 +21,12 @@ function cells(line: Line, tools: ToolResult[], cell: (summary: Summary, tool: T
   });
 }
 
+function spread({ median, quartiles }: Summary): string {
+  return `${milliseconds(median)} (${quartiles.map(milliseconds).join("–")})`;
+}
+
 function times({ tools, lines }: Results): string {
-  const cell = ({ median, quartiles }: Summary): string =>
-    `${milliseconds(median)} (${quartiles.map(milliseconds).join("–")})`;
-  const rows = lines.map((line) => [line.label, String(line.runs), ...cells(line, tools, cell)]);
+  const rows = lines.map((line) => [line.label, String(line.runs), ...cells(line, tools, spread)]);
   return table(["Milliseconds: median (quartiles)", "Runs", ...tools.map(labelOf)], rows);
 }
 
@@ -104,6 +108,18 @@ function liveView({ input, watched }: Results): string | undefined {
   return rows.length > 0 ? table(["Live view", "Target", SUBJECT.label], rows) : undefined;
 }
 
+function transports({ extension }: Results): string | undefined {
+  if (!extension) return undefined;
+  const rows = extension.flatMap(({ label, runs, tools: { [OVER_PIPE]: pipe, [THROUGH_EXTENSION]: own } }) => {
+    if (!pipe || !own) return [];
+    const ratio = own.median / pipe.median;
+    const judged = `${ratio.toFixed(2)}× ${verdict(ratio <= MAX_EXTENSION_RATIO)}`;
+    return [[label, String(runs), spread(pipe), spread(own), judged]];
+  });
+  const head = ["Milliseconds: median (quartiles)", "Runs", "Over the pipe", "Through the extension"];
+  return table([...head, `Ratio (target ≤ ${MAX_EXTENSION_RATIO}×)`], rows);
+}
+
 function conditions({ machine, tools }: Results): string {
   const { date, cpu, cores, memoryGiB, system, load, node, browser } = machine;
   // Two settings of one tool differ only after the comma.
@@ -117,5 +133,7 @@ function conditions({ machine, tools }: Results): string {
 
 export function toMarkdown(results: Results): string {
   const compared = results.lines.length > 0 ? [times, ratios, replies] : [];
-  return [...compared, footprint, sharing, liveView, conditions].flatMap((part) => part(results) ?? []).join("\n\n");
+  return [...compared, footprint, sharing, liveView, transports, conditions]
+    .flatMap((part) => part(results) ?? [])
+    .join("\n\n");
 }

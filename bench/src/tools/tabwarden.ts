@@ -14,7 +14,7 @@ interface Status {
 
 const binIn = (checkout: string): string => join(checkout, "bin", "tabwarden.cjs");
 
-async function cli({ args: [bin = ""], cwd, env }: ServerCommand, ...args: string[]): Promise<string> {
+export async function cli({ args: [bin = ""], cwd, env }: ServerCommand, ...args: string[]): Promise<string> {
   return (await execute(process.execPath, [bin, ...args], { cwd, env })).stdout;
 }
 
