@@ -15,30 +15,39 @@ const GATED = (["Document", "XHR", "Fetch", "Script", "Stylesheet"] as const).ma
 /** A tab that hangs must not hold up the others. */
 const WIDEN_MS = 2000;
 const EVERYTHING = [{ urlPattern: "*" }];
+const DOCUMENT_ANSWERS = { resourceType: "Document", requestStage: "Response" } as const;
+
+/** Decides what becomes of the answer to a request for a document. */
+type AnswerHandler = (paused: Protocol.Fetch.RequestPausedEvent) => Promise<unknown>;
 
 export class Gate {
-  readonly #sessions = new Set<Session>();
+  readonly #sessions = new Map<Session, AnswerHandler | undefined>();
   #widened: Promise<unknown> | undefined;
 
   /** Gates the requests of a session: a whole browser's, or one tab's or frame's. */
-  watch(session: Session, senders: SenderFinder): Promise<unknown> {
-    for (const old of this.#sessions) if (old.closed) this.#sessions.delete(old);
-    this.#sessions.add(session);
+  watch(session: Session, senders: SenderFinder, onAnswer?: AnswerHandler): Promise<unknown> {
+    for (const old of this.#sessions.keys()) if (old.closed) this.#sessions.delete(old);
+    this.#sessions.set(session, onAnswer);
     session.on("Fetch.requestPaused", (paused) => {
-      this.#decide(session, senders, paused).catch(() => fail(session, paused.requestId, "Aborted"));
+      const isAnswer = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
+      const handled = onAnswer && isAnswer ? onAnswer(paused) : this.#decide(session, senders, paused);
+      handled.catch(() => fail(session, paused.requestId, "Aborted"));
     });
     answerHttpPrompts(session, (frameId) => senders.known(frameId, false)?.page);
-    return session.send("Fetch.enable", { patterns: this.#widened ? EVERYTHING : GATED, handleAuthRequests: true });
+    return this.#enable(session, this.#widened ? EVERYTHING : GATED);
   }
 
   /** Images, fonts and the rest pause only once some policy has a `deny`, since each pause costs a millisecond. */
   watchEverything(): Promise<unknown> {
     this.#widened ??= Promise.allSettled(
-      [...this.#sessions].map((session) =>
-        within(session.send("Fetch.enable", { patterns: EVERYTHING, handleAuthRequests: true }), WIDEN_MS),
-      ),
+      [...this.#sessions.keys()].map((session) => within(this.#enable(session, EVERYTHING), WIDEN_MS)),
     );
     return this.#widened;
+  }
+
+  #enable(session: Session, requests: Protocol.Fetch.RequestPattern[]): Promise<unknown> {
+    const patterns = this.#sessions.get(session) ? [...requests, DOCUMENT_ANSWERS] : requests;
+    return session.send("Fetch.enable", { patterns, handleAuthRequests: true });
   }
 
   async #decide(session: Session, senders: SenderFinder, paused: Protocol.Fetch.RequestPausedEvent): Promise<void> {

@@ -236,6 +236,8 @@ export interface BarState extends BarText {
   hidden: boolean;
   /** The Content Security Policies in the document's headers. */
   policy: string;
+  /** It goes by itself unless it is shown again within this time. */
+  lastsMs?: number;
 }
 
 /** A managed browser denies permissions itself. The owner's would prompt them, or remember their yes. */

@@ -10,6 +10,7 @@ import { dispatch, mouse } from "./input.js";
 import { attempt, type Target } from "./locate.js";
 import { type Permits, permit, placeOf, receiverOf } from "./permits.js";
 import { passDrag, reach } from "./pointer.js";
+import { ifBarred } from "./upload.js";
 import type { Visit } from "./visit.js";
 
 const STEPS = 10;
@@ -29,7 +30,9 @@ function dragEvent(
   at: Point,
   data: Protocol.Input.DragData,
 ): Promise<void> {
-  return dispatch(visit, () => [visit.page.session.send("Input.dispatchDragEvent", { type, ...at, data })]);
+  return dispatch(visit, () => [
+    visit.page.session.send("Input.dispatchDragEvent", { type, ...at, data }).catch(ifBarred),
+  ]);
 }
 
 /** A pressed pointer. Once the page starts a native drag, its moves go on as drag events. */

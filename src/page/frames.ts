@@ -103,7 +103,8 @@ export class Frames {
   /** For frames that were there before their session was. */
   addTree({ frame, childFrames = [] }: Protocol.Page.FrameTree): void {
     const known = this.ensure(frame.id, frame.parentId);
-    if (frame.url.startsWith("http")) known.url = frame.url;
+    const url = frame.unreachableUrl ?? frame.url;
+    if (url.startsWith("http")) known.url = url;
     for (const child of childFrames) this.addTree(child);
   }
 

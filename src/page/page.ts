@@ -84,6 +84,8 @@ export interface PageSetUp {
   /** Runs for each session of the page, before its target does. */
   equip?(page: Page, session: Session): Promise<unknown>;
   prompts?: PromptHandling;
+  /** The tab may outlive its session, with no chance to clear up. */
+  mayBeCutOff?: boolean;
 }
 
 export interface FileChooser {

@@ -14,12 +14,12 @@ export const WORLD = "tabwarden";
 const START_ON_INPUT =
   'for(const type of["pointerdown","keydown","beforeinput","submit"])addEventListener(type,()=>{engine()},true)';
 
-/** Defines `retire()`, which ends all that this world listens to on the window, and then the hook. */
+/** Defines `retire()`, which ends the bar, all that this world listens to on the window, and then the hook. */
 const RETIREMENT =
   "{globalThis.retire?.(true);const life=new AbortController,{signal}=life;" +
   "globalThis.addEventListener=(type,listener,options)=>EventTarget.prototype.addEventListener.call(window,type,listener," +
   '{...typeof options=="object"?options:{capture:options},signal});' +
-  'globalThis.retire=(isReplaced)=>{life.abort();isReplaced||performance.dispatchEvent(new Event("tabwarden:retire"))}}';
+  'globalThis.retire=(isReplaced)=>{globalThis.inWindow?.leave();life.abort();isReplaced||performance.dispatchEvent(new Event("tabwarden:retire"))}}';
 
 /** The command that retires our scripts in every document of a session, before the debugger leaves a tab that stays. */
 export const FAREWELL = {

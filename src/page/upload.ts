@@ -1,3 +1,4 @@
+import { ProtocolError } from "../cdp/connection.js";
 import { Failure } from "../core/errors.js";
 import type { Action } from "./action.js";
 import { ifGone, type PageDocument } from "./document.js";
@@ -57,6 +58,15 @@ async function findReceiver(action: Action, target: Target | undefined): Promise
   );
 }
 
+/** An extension needs a switch of its own to name files. */
+export function ifBarred(error: unknown): never {
+  if (!(error instanceof ProtocolError && error.message.endsWith(": Not allowed"))) throw error;
+  throw new Failure(
+    "unsupported",
+    'the browser lets the extension hand no file to a page. Nothing was uploaded. The owner can turn on "Allow access to file URLs" in its details at chrome://extensions.',
+  );
+}
+
 export interface Offer {
   count: number;
   /** The files' names, escaped. */
@@ -85,5 +95,5 @@ export async function upload(
   visit.page.fileChooser = undefined;
   action.begin(`gave ${what} to ${mention}`, target);
   action.counts.always = true;
-  await visit.step(() => document.session.send("DOM.setFileInputFiles", { backendNodeId, files }));
+  await visit.step(() => document.session.send("DOM.setFileInputFiles", { backendNodeId, files }).catch(ifBarred));
 }

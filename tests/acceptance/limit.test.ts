@@ -4,7 +4,7 @@ import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { ownerOf } from "../support/owner.ts";
 import { requestOf } from "../support/scenes.ts";
 import { ownProject } from "../support/tabs.ts";
-import { tabOf, useWorld } from "../support/world.ts";
+import { managedTest, tabOf, useWorld } from "../support/world.ts";
 
 const CONFIG = "browser: {tabs: {max_total: 40}}\n";
 const { world, site } = useWorld({ config: CONFIG });
@@ -12,33 +12,36 @@ beforeAll(() => ownerOf(world).start());
 
 const ids = ({ tabs }) => tabs.map(({ id }) => id).sort();
 
-test("default-four: with four open, a fifth request waits, and then reuses the tab that is released", async () => {
-  const project = await ownProject(world);
-  const agents = ["ann", "bob", "cy", "di", "ed"].map(project.as);
-  const open = await Promise.all(agents.slice(0, 4).map((agent) => agent.newTab()));
-  const fifth = agents[4].call("navigate", { url: site.page("<h1>Fifth</h1>", "/fifth") });
-  expect(await project.queue(1)).toMatchObject([{ agent: "team/ed" }]);
-  expect(site.received("/fifth")).toEqual([]);
+managedTest(
+  "default-four: with four open, a fifth request waits, and then reuses the tab that is released",
+  async () => {
+    const project = await ownProject(world);
+    const agents = ["ann", "bob", "cy", "di", "ed"].map(project.as);
+    const open = await Promise.all(agents.slice(0, 4).map((agent) => agent.newTab()));
+    const fifth = agents[4].call("navigate", { url: site.page("<h1>Fifth</h1>", "/fifth") });
+    expect(await project.queue(1)).toMatchObject([{ agent: "team/ed" }]);
+    expect(site.received("/fifth")).toEqual([]);
 
-  expect(await agents[1].tabs("release")).toBe(`released ${open[1]}`);
-  expect(tabOf(await fifth)).toBe(open[1]);
-  const inventory = await project.tabs();
-  expect(inventory).toMatchObject({
-    limit: { default: 4, override: null, effective: 4 },
-    inventory: "known",
-    queue: [],
-  });
-  expect(ids(inventory)).toEqual(open.toSorted());
-  expect(inventory.tabs.find(({ id }) => id === open[1])).toMatchObject({
-    agent: "team/ed",
-    lease: "held",
-    url: site.url("/fifth"),
-    urlState: "opened",
-    protected: ["leased"],
-    pinned: false,
-    lastResult: "browser_navigate; effect: navigated",
-  });
-});
+    expect(await agents[1].tabs("release")).toBe(`released ${open[1]}`);
+    expect(tabOf(await fifth)).toBe(open[1]);
+    const inventory = await project.tabs();
+    expect(inventory).toMatchObject({
+      limit: { default: 4, override: null, effective: 4 },
+      inventory: "known",
+      queue: [],
+    });
+    expect(ids(inventory)).toEqual(open.toSorted());
+    expect(inventory.tabs.find(({ id }) => id === open[1])).toMatchObject({
+      agent: "team/ed",
+      lease: "held",
+      url: site.url("/fifth"),
+      urlState: "opened",
+      protected: ["leased"],
+      pinned: false,
+      lastResult: "browser_navigate; effect: navigated",
+    });
+  },
+);
 
 test("override-two: the override counts across agents, profiles and windows, and only the owner sets it", async () => {
   const project = await ownProject(world, { limit: 2 });
@@ -139,7 +142,7 @@ test("unknown-inventory: while the browser does not answer nothing opens or clos
   const project = await ownProject(world);
   const [ann, bob] = ["ann", "bob"].map(project.as);
   const first = await ann.newTab();
-  const { pid } = (await world.status()).browser;
+  const { pid } = world.own ?? (await world.status()).browser;
   process.kill(pid, "SIGSTOP");
   onTestFinished(() => void process.kill(pid, "SIGCONT"));
   const opening = bob.result("navigate", { url: site.page("<h1>Later</h1>") });

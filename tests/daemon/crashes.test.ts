@@ -1,12 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { expectGone, processesOf } from "../support/processes.ts";
 import { heldPage } from "../support/scenes.ts";
-import { refOf, tabOf, useWorld } from "../support/world.ts";
+import { IN_OWN_BROWSER, managedTest, refOf, tabOf, useWorld } from "../support/world.ts";
 
 const { world, site, agent } = useWorld();
 
 const VICTIMS = {
-  renderer: (all) => all.filter(({ command }) => command.includes("--type=renderer")),
+  renderer: (all) =>
+    all.filter(({ command }) => command.includes("--type=renderer") && !command.includes("--extension-process")),
   browser: (all, { browser }) => all.filter(({ pid }) => pid === browser.pid),
   daemon: (all, { daemon }) => all.filter(({ pid }) => pid === daemon.pid),
 };
@@ -22,7 +23,8 @@ async function kill(part) {
 
 const number = (id) => Number(id.slice(1));
 
-describe.each(Object.keys(VICTIMS))("when the %s is killed", (part) => {
+// Nothing starts the owner's browser again, and own/relay kills the daemon under it.
+describe.each(IN_OWN_BROWSER ? ["renderer"] : Object.keys(VICTIMS))("when the %s is killed", (part) => {
   test("the very next navigation works, says what was lost, and reuses no id", async () => {
     const url = site.page("<button>Go</button>");
     const before = await agent.call("navigate", { url });
@@ -69,13 +71,13 @@ test("after a renderer crash the next call loads that page again, once, and is n
   expect(["/reloaded", "/bystander", "/pressed"].map((path) => site.received(path).length)).toEqual([2, 1, 0]);
 });
 
-test("a new tab opens straight after the browser is killed", async () => {
+managedTest("a new tab opens straight after the browser is killed", async () => {
   await agent.open("<h1>Before</h1>");
   await kill("browser");
   expect(await agent.call("tabs", { action: "new" })).toContain("lost: ");
 });
 
-test("a tab lost with the daemon is opened again in its own profile", async () => {
+managedTest("a tab lost with the daemon is opened again in its own profile", async () => {
   const url = site.page("<h1>Work</h1>");
   const tab = tabOf(await agent.call("tabs", { action: "new", profile: "work", url }));
   await kill("daemon");

@@ -3,7 +3,7 @@ import { openViewer } from "../support/dashboard.ts";
 import { at, click, colourOf, pixelsOf, press, typed, until, watch } from "../support/live.ts";
 import { ownerOf } from "../support/owner.ts";
 import { heldPage, ownWorld } from "../support/scenes.ts";
-import { tabOf, useWorld } from "../support/world.ts";
+import { managedTest, tabOf, useWorld } from "../support/world.ts";
 
 const { agent, site, world } = useWorld();
 const owner = ownerOf(world);
@@ -79,23 +79,26 @@ test("small frames of a busy page come a few a second, and the page never notice
   expect(await agent.value("document.title")).toBe("");
 });
 
-test("a page is shown while its navigation waits, and a watch follows a pooled tab to its next holder", async () => {
-  const first = await world.connect(["--agent", "first"]);
-  const held = heldPage(site, painted("blue"));
-  const tab = tabOf(await first.open(painted("red")));
-  const going = first.call("navigate", { url: held.url });
-  await held.reached();
-  await watch(viewer, "full", tab);
-  await shows("r");
-  held.release();
-  await going;
-  await shows("b");
-  await first.call("tabs", { action: "release" });
-  const second = await world.connect(["--agent", "second"]);
-  expect(tabOf(await second.open(painted("lime")))).toBe(tab);
-  await shows("g");
-  await second.call("tabs", { action: "close" });
-});
+managedTest(
+  "a page is shown while its navigation waits, and a watch follows a pooled tab to its next holder",
+  async () => {
+    const first = await world.connect(["--agent", "first"]);
+    const held = heldPage(site, painted("blue"));
+    const tab = tabOf(await first.open(painted("red")));
+    const going = first.call("navigate", { url: held.url });
+    await held.reached();
+    await watch(viewer, "full", tab);
+    await shows("r");
+    held.release();
+    await going;
+    await shows("b");
+    await first.call("tabs", { action: "release" });
+    const second = await world.connect(["--agent", "second"]);
+    expect(tabOf(await second.open(painted("lime")))).toBe(tab);
+    await shows("g");
+    await second.call("tabs", { action: "close" });
+  },
+);
 
 test("a phone's viewport is shown in its own pixels, and a click lands where it is seen", async () => {
   const phone = await world.connect(["--agent", "phone"]);

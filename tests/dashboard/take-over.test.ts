@@ -4,7 +4,7 @@ import { at, click, press, typed, until } from "../support/live.ts";
 import { ownerOf } from "../support/owner.ts";
 import { heldPage, outcome, requestOf } from "../support/scenes.ts";
 import { answering, NAMED_HOSTS, onHost } from "../support/troubles.ts";
-import { tabOf, useWorld } from "../support/world.ts";
+import { IN_OWN_BROWSER, managedTest, tabOf, useWorld } from "../support/world.ts";
 
 const { agent, site, world } = useWorld({ config: NAMED_HOSTS });
 const owner = ownerOf(world);
@@ -52,7 +52,7 @@ test("a call that waits for approval is withdrawn, and approve hands the tab bac
   expect(site.received("/unlisted")).toEqual([]);
 });
 
-test("a tab in the pool can be taken over, and goes to no agent meanwhile", async () => {
+managedTest("a tab in the pool can be taken over, and goes to no agent meanwhile", async () => {
   const other = await world.connect(["--agent", "other"]);
   const tab = tabOf(await other.open("<h1>Left</h1>"));
   await other.call("tabs", { action: "release" });
@@ -76,7 +76,7 @@ test("a sign-in that an agent asks for is finished in the live view, and a call 
   const running = agent.fails("tab_leased", "navigate", { url: held.url, tab: aside });
   await held.reached();
   const pending = await agent.call("ask_owner", { reason: "Please sign in", tab });
-  expect(pending).toContain("tabwarden dashboard");
+  expect(pending).toContain(IN_OWN_BROWSER ? "is in front" : "tabwarden dashboard");
   expect(await running).toMatch(/This call was stopped.* Wait for your browser_ask_owner call/);
 
   await viewer.ask("tab.input", { tab, events: [...click(100, 20), ...typed("swordfish"), ...press("Enter")] });

@@ -2,7 +2,7 @@ import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { ownerOf } from "../support/owner.ts";
 import { heldPage, outcome, requestOf } from "../support/scenes.ts";
 import { NAMED_HOSTS, onHost, SIGN_IN_FORM } from "../support/troubles.ts";
-import { useWorld } from "../support/world.ts";
+import { IN_OWN_BROWSER, useWorld } from "../support/world.ts";
 
 // A script has no gesture to open a popup with.
 const CONFIG = NAMED_HOSTS.replace("args: [", "args: [--disable-popup-blocking, ");
@@ -44,7 +44,7 @@ test("no agent sees or touches the tab or its popup, and policy does not stop th
   );
   await agent.call("click", { target: "Aside" });
   const pending = await agent.call("ask_owner", { reason: "Please sign in" });
-  expect(pending).toMatch(/no window.*tabwarden approve r\d+/);
+  expect(pending).toMatch(IN_OWN_BROWSER ? /is in front/ : /no window.*tabwarden approve r\d+/);
   expect(await owner.requests()).toMatchObject([{ id: requestOf(pending), kind: "takeover" }]);
   act();
   await Promise.all([reached("/arrived"), reached("/popped", 2)]);

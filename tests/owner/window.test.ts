@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { ownerOf } from "../support/owner.ts";
 import { insist, outcome, requestOf } from "../support/scenes.ts";
 import { useWindow } from "../support/window.ts";
-import { tabOf } from "../support/world.ts";
+import { IN_OWN_BROWSER, tabOf } from "../support/world.ts";
 
 const config = (bar) => `wait_budget: 1s\nbrowser: {headless: false, bar: ${bar}}\n`;
 const { world, site, agent, person, show, value } = useWindow(config(true));
@@ -145,7 +145,9 @@ test("the pause button works over a frame, and the bar goes when the tab is rele
   await pointInto(x, 100, "/over-frame");
   await heard("/solid");
   await expect.poll(() => person.at(x, 16, "click", 1).then(pausedAgents)).toHaveLength(1);
-  await expect.poll(() => call("tabs", { action: "release", tab: tabOf(opened) })).toContain("released");
-  await heard("/bare");
+  // The owner's browser has no pool, and closes the tab.
+  const released = IN_OWN_BROWSER ? "closed" : "released";
+  await expect.poll(() => call("tabs", { action: "release", tab: tabOf(opened) })).toContain(released);
+  if (!IN_OWN_BROWSER) await heard("/bare");
   await owner.run(["resume"]);
 });

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { ownerOf } from "../support/owner.ts";
 import { ARTICLE, answering, NAMED_HOSTS, onHost, recaptcha, SIGN_IN_FORM } from "../support/troubles.ts";
-import { useWorld } from "../support/world.ts";
+import { managedTest, useWorld } from "../support/world.ts";
 
 const { agent, site, world } = useWorld({ config: NAMED_HOSTS });
 const owner = ownerOf(world);
@@ -155,7 +155,7 @@ describe("a stable failure", () => {
     expect(classOf(await go(url))).toBeUndefined();
   });
 
-  test("is always tried again on a development server", async () => {
+  managedTest("is always tried again on a development server", async () => {
     const { url } = answering(site, [404], [200]);
     await go(url);
     expect(classOf(await go(url))).toBeUndefined();

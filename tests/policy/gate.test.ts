@@ -2,7 +2,7 @@ import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { ANY_TEST_HOST, hostsOf } from "../support/hosts.ts";
 import { ownerOf } from "../support/owner.ts";
 import { outcome, requestOf } from "../support/scenes.ts";
-import { createWorld, refOf } from "../support/world.ts";
+import { createWorld, IN_OWN_BROWSER, managedTest, refOf } from "../support/world.ts";
 
 const POLICY = `allow: [ok.test, "*.ok.test"]\ndeny: [no.test]\n`;
 
@@ -130,7 +130,7 @@ async function leavesOnCue(url) {
   return go;
 }
 
-test("a tab whose task has ended goes nowhere off the list, and asks nobody", async () => {
+managedTest("a tab whose task has ended goes nowhere off the list, and asks nobody", async () => {
   const target = hosts.page("off.test");
   const hop = hosts.redirect("ok.test", target.url);
   const go = await leavesOnCue(hop.url);
@@ -197,7 +197,9 @@ test("a page's scripts may come from an unlisted host, and nothing from a denied
   const denied = hosts.page("no.test");
   const fetches = `fetch("${denied.url}?worker", {mode: "no-cors"}).catch(() => {})`;
   const worker = hosts.script("ok.test", `${fetches}.then(() => postMessage(1))`);
-  const shared = hosts.script("ok.test", `onconnect = ({ports}) => ${fetches}.then(() => ports[0].postMessage(1))`);
+  // In the owner's browser a shared worker is theirs too, and is not gated.
+  const sharedWork = IN_OWN_BROWSER ? "Promise.resolve()" : fetches;
+  const shared = hosts.script("ok.test", `onconnect = ({ports}) => ${sharedWork}.then(() => ports[0].postMessage(1))`);
   const library = hosts.script(
     "cdn.test",
     `const ended = (thing, event) => new Promise((end) => { thing.onload = thing.onerror = thing[event] = end });

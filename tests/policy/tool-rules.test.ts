@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { beforeAll, beforeEach, expect, test } from "vitest";
 import { ownerOf } from "../support/owner.ts";
 import { outcome, requestOf } from "../support/scenes.ts";
-import { useWorld } from "../support/world.ts";
+import { managedTest, useWorld } from "../support/world.ts";
 
 const { agent, site, world } = useWorld();
 const owner = ownerOf(world);
@@ -33,7 +33,7 @@ beforeAll(async () => {
 // `127.0.0.1` is an ordinary site here, and `localhost` one under development.
 beforeEach(() => owner.setPolicy("dev_hosts: [localhost]\n"));
 
-test("an upload is judged by the frame that receives it, and a yes for the task covers the next", async () => {
+managedTest("an upload is judged by the frame that receives it, and a yes for the task covers the next", async () => {
   const input = { target: "File", paths: ["notes.txt"], agent: "frames" };
   await agent.call("navigate", {
     url: site.page(`<iframe src="${site.crossPage(FILE_INPUT)}"></iframe>`),
@@ -74,30 +74,33 @@ test("a file that is changed, or becomes a link, while the owner is asked is not
   expect(await agent.value("document.querySelector('input').files.length")).toBe(0);
 });
 
-test("keys, credentials, history and policy files are never handed to a page, even under development", async () => {
-  await agent.call("navigate", { url: site.crossPage(FILE_INPUT + ZONES) });
-  const named = [
-    ".env",
-    "app/.ENV.local",
-    "prod.env",
-    "id_ed25519",
-    "tls/server.pem",
-    ".npmrc",
-    "credentials.json.bak",
-  ];
-  const placed = [".git/config", ".aws/config", "sub/.tabwarden/policy.yaml", "sub/.aiwg/browser-allowlist.yaml"];
-  for (const path of [...named, ...placed]) put(path);
-  put("deploy.txt", `${"notes\n".repeat(999)}-----BEGIN OPENSSH PRIVATE KEY-----\nAAAA\n`);
-  put("account.json", '{"private_key": "-----BEGIN PRIVATE KEY-----\\nAAAA"}');
-  symlinkSync(".env", join(world.project, "harmless.txt"));
-  for (const path of [...named, ...placed, "deploy.txt", "account.json", "harmless.txt"])
-    await agent.fails("policy", "file_upload", { target: "File", paths: [path] });
-  await agent.fails("policy", "drop", { target: "Zone", paths: [".env"] });
-  for (const path of ["id_ed25519.pub", "environment.md", ".tabwarden/downloads/report.csv"]) {
-    put(path);
-    expect(await agent.call("file_upload", { target: "File", paths: [path] })).toContain("gave");
-  }
-});
+managedTest(
+  "keys, credentials, history and policy files are never handed to a page, even under development",
+  async () => {
+    await agent.call("navigate", { url: site.crossPage(FILE_INPUT + ZONES) });
+    const named = [
+      ".env",
+      "app/.ENV.local",
+      "prod.env",
+      "id_ed25519",
+      "tls/server.pem",
+      ".npmrc",
+      "credentials.json.bak",
+    ];
+    const placed = [".git/config", ".aws/config", "sub/.tabwarden/policy.yaml", "sub/.aiwg/browser-allowlist.yaml"];
+    for (const path of [...named, ...placed]) put(path);
+    put("deploy.txt", `${"notes\n".repeat(999)}-----BEGIN OPENSSH PRIVATE KEY-----\nAAAA\n`);
+    put("account.json", '{"private_key": "-----BEGIN PRIVATE KEY-----\\nAAAA"}');
+    symlinkSync(".env", join(world.project, "harmless.txt"));
+    for (const path of [...named, ...placed, "deploy.txt", "account.json", "harmless.txt"])
+      await agent.fails("policy", "file_upload", { target: "File", paths: [path] });
+    await agent.fails("policy", "drop", { target: "Zone", paths: [".env"] });
+    for (const path of ["id_ed25519.pub", "environment.md", ".tabwarden/downloads/report.csv"]) {
+      put(path);
+      expect(await agent.call("file_upload", { target: "File", paths: [path] })).toContain("gave");
+    }
+  },
+);
 
 test("a file for a public tool needs the owner's word each time, whatever else is allowed", async () => {
   const tool =

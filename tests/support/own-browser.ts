@@ -16,18 +16,20 @@ const until = (find) =>
   vi.waitFor(async () => (await find()) || Promise.reject(new Error(`never true: ${find}`)), 30_000);
 
 /** Starts it for a world, whose `destroy` closes it. Starting it again after `close` is a restart of the browser. */
-export async function startOwnBrowser(world, { args = [], env = {} } = {}) {
+export async function startOwnBrowser(world, { args = [], env = {}, extensions = [] } = {}) {
   const folder = join(world.folder, "everyday");
   const downloads = join(world.folder, "Downloads");
   const setup = await world.cli(["setup", "extension", "--user-data-dir", folder, "--json"]);
   const { extensionDir } = JSON.parse(setup.stdout);
   mkdirSync(join(folder, "Default"), { recursive: true });
-  writeFileSync(join(folder, "Default", "Preferences"), JSON.stringify({ download: { default_directory: downloads } }));
+  // The offer to save a password would cover the page.
+  const preferences = { download: { default_directory: downloads }, credentials_enable_service: false };
+  writeFileSync(join(folder, "Default", "Preferences"), JSON.stringify(preferences));
   const child = spawn(
     createRequire(import.meta.url)("../../dist/browsers.cjs").findBrowser(),
     [
       `--user-data-dir=${folder}`,
-      `--load-extension=${extensionDir}`,
+      `--load-extension=${[extensionDir, ...extensions]}`,
       "--remote-debugging-pipe",
       "--no-first-run",
       "--disable-background-networking",
@@ -48,7 +50,7 @@ export async function startOwnBrowser(world, { args = [], env = {} } = {}) {
     const find = async () => (await browser.send("Target.getTargets")).targetInfos.find(matches);
     return (await until(find)).targetId;
   }
-  const worker = () => target(({ type, url }) => type === "service_worker" && url.startsWith(ORIGIN));
+  const worker = (part = ORIGIN) => target(({ type, url }) => type === "service_worker" && url.includes(part));
 
   async function visit(targetId, use) {
     const { sessionId } = await browser.send("Target.attachToTarget", { targetId, flatten: true });
@@ -78,8 +80,8 @@ export async function startOwnBrowser(world, { args = [], env = {} } = {}) {
     /** The id of the first target that matches, once there is one; and a lent session of a target. */
     target,
     visit,
-    /** The value of an expression in the extension's worker. */
-    inWorker: async (expression) => evaluateIn(await worker(), expression),
+    /** The value of an expression in the extension's worker, or in the one whose address holds `part`. */
+    inWorker: async (expression, part) => evaluateIn(await worker(part), expression),
     /** Does what the owner would by hand, through the extension API: `chrome("tabs.update", id, { pinned: true })`. */
     chrome: (name, ...values) => own.inWorker(`chrome.${name}(...${JSON.stringify(values)})`),
     tabs: (query = {}) => own.chrome("tabs.query", query),

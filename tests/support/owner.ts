@@ -1,7 +1,6 @@
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { IN_OWN_BROWSER } from "./world.ts";
 
 export const OWNER_KEY = "the owner's key";
 
@@ -22,9 +21,8 @@ export function ownerOf(world) {
     deny: (id) => owner.run(["deny", id]),
     setPolicy(yaml) {
       mkdirSync(world.home, { recursive: true, mode: 0o700 });
-      const mode = IN_OWN_BROWSER && !/^(mode|allow):/m.test(yaml) ? "\nmode: block-list" : "";
       // In one step, since the daemon may look at any moment.
-      writeFileSync(join(world.home, "policy.new"), yaml + mode);
+      writeFileSync(join(world.home, "policy.new"), world.policyText(yaml));
       renameSync(join(world.home, "policy.new"), join(world.home, "policy.yaml"));
     },
   };

@@ -16,7 +16,7 @@ const read = (pid, file) => orElse("", () => readFileSync(`/proc/${pid}/${file}`
 export const isAlive = (pid) => /\) [^ZX] /.test(read(pid, "stat"));
 
 /** All that a home's daemon has started, itself included. Chromium's helpers overwrite their environment. */
-export function processesOf({ home }) {
+export function processesOf({ home, own }) {
   const all = readdirSync("/proc")
     .filter((name) => /^\d+$/.test(name) && isAlive(name))
     .map((name) => ({
@@ -26,7 +26,8 @@ export function processesOf({ home }) {
     }));
   const belongs = (one) =>
     one !== undefined &&
-    (one.command.includes(`${home}/`) ||
+    (one.pid === own?.pid ||
+      one.command.includes(`${home}/`) ||
       read(one.pid, "environ").includes(`TABWARDEN_HOME=${home}\0`) ||
       belongs(all.find(({ pid }) => pid === one.parent)));
   return all.filter(({ command }) => !command.includes("tabwarden.cjs")).filter(belongs);

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { afterAll, beforeAll, expect } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
 import { startOwnBrowser } from "./own-browser.ts";
 import { startSite } from "./site.ts";
@@ -14,12 +14,24 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const LIBRARIES = join(ROOT, "tests", "libraries", "node_modules");
 export const BIN = join(ROOT, "bin", "tabwarden.cjs");
 
-/** The `own` projects of vitest.config.ts run the same tests in the owner's everyday browser. */
+/** The `own` project of vitest.config.ts runs the same tests in the owner's everyday browser. */
 export const IN_OWN_BROWSER = process.env.TABWARDEN_TEST_PROFILE === "own";
-export const PROFILE = IN_OWN_BROWSER ? "own" : "default";
-/** The nearest to a managed profile's defaults, under which loopback asks nothing. */
-const LENIENT_POLICY =
-  "mode: block-list\nconfirm: []\ntools: {upload: allow, drag: allow, dialog_accept: allow, script: allow}";
+/** For what differs there by design, such as the pool of tabs and `dev_hosts`. */
+export const managedTest = test.skipIf(IN_OWN_BROWSER);
+/** `dev_hosts` does not hold in the owner's browser. These settings come nearest to it. */
+const AS_ON_DEV_HOSTS = { confirm: "[]", tools: "{upload: allow, drag: allow, dialog_accept: allow, script: allow}" };
+
+/** Adds to a policy what the owner's browser needs to behave as a managed one does by default. */
+function likeManaged(yaml, isOnLoopback) {
+  if (!IN_OWN_BROWSER) return yaml;
+  const sets = (key) => new RegExp(`^${key}:`, "m").test(yaml);
+  const defaults = {
+    ...(!sets("allow") && { mode: "block-list" }),
+    ...(isOnLoopback && !sets("dev_hosts") && AS_ON_DEV_HOSTS),
+  };
+  const added = Object.entries(defaults).filter(([key]) => !sets(key));
+  return [yaml, ...added.map(([key, value]) => `${key}: ${value}`)].join("\n");
+}
 
 function withProfile(args) {
   return IN_OWN_BROWSER && !args.includes("--profile") ? ["--profile", "own", ...args] : args;
@@ -125,6 +137,7 @@ export async function createWorld({ config = "", homeName = "home", env = {} } =
       mkdirSync(world.home, { recursive: true, mode: 0o700 });
       writeFileSync(join(world.home, "config.yaml"), yaml);
     },
+    policyText: (yaml) => likeManaged(yaml, !config.includes("host-resolver-rules")),
     async connect(args = [], options = {}) {
       agents.push(await connect(world, args, options));
       return agents.at(-1);
@@ -157,8 +170,8 @@ export async function createWorld({ config = "", homeName = "home", env = {} } =
   mkdirSync(join(world.project, ".git"), { recursive: true });
   if (config) world.configure(config);
   if (IN_OWN_BROWSER) {
-    world.own = await startOwnBrowser(world, { args: parse(config)?.browser?.args });
-    writeFileSync(join(world.home, "policy.yaml"), LENIENT_POLICY);
+    world.own = await startOwnBrowser(world, { args: parse(config)?.browser?.args, env });
+    writeFileSync(join(world.home, "policy.yaml"), world.policyText(""));
   }
   return world;
 }

@@ -1,12 +1,11 @@
-// A popup's first request is sent before any debugger can be attached. So a rule of the browser's own stops the first
-// document of each new tab that a host of an agent's page opens, and it is loaded again once we know whose tab it is.
+// Rules of the browser's own, for the two kinds of document that it requests before a debugger can be attached.
 import { ignore } from "../../core/deadline.js";
 import type { Page } from "../../page/page.js";
 import type { Channel } from "./channel.js";
 
 type Rule = chrome.declarativeNetRequest.Rule;
 
-const RULE_ID = 1;
+const [POPUP_RULE, FRAME_RULE] = [1, 2];
 const NO_TAB = -1;
 const MAX_HOSTS = 500;
 /** Stands for a document without a host, as in a sandboxed frame. No rule can name it, so every new tab is stopped. */
@@ -20,7 +19,10 @@ export class Backstop {
   #installed = "[]";
   #updated: Promise<void> = Promise.resolve();
 
-  constructor(readonly channel: Channel) {
+  constructor(
+    readonly channel: Channel,
+    readonly tabIdOf: (page: Page) => number | undefined,
+  ) {
     this.#listed = channel.call("tabs.query", {}).then((tabs) => {
       for (const { id = NO_TAB } of tabs) this.#exempt.add(id);
     }, ignore);
@@ -60,12 +62,23 @@ export class Backstop {
   #rules(): Rule[] {
     const hosts = new Set([...this.#hosts.values()].flatMap((own) => [...own]));
     if (hosts.size === 0) return [];
-    const condition: Rule["condition"] = {
+    const named = [...hosts].filter((host) => host !== ANY_HOST).sort();
+    // Stops the first document of each new tab that such a host opens. It is loaded again once we know whose tab it is.
+    const popups: Rule["condition"] = {
       resourceTypes: ["main_frame", "sub_frame"],
       excludedTabIds: [...this.#exempt],
-      ...(hosts.has(ANY_HOST) ? {} : { initiatorDomains: [...hosts].sort() }),
+      ...(hosts.has(ANY_HOST) ? {} : { initiatorDomains: named }),
     };
-    return [{ id: RULE_ID, action: { type: "block" }, condition }];
+    // A sandboxed frame may run before its session is attached, so no document without a host gets frames of its own.
+    const frames: Rule["condition"] = {
+      resourceTypes: ["sub_frame"],
+      tabIds: [...this.#hosts.keys()].flatMap((page) => this.tabIdOf(page) ?? []),
+      excludedInitiatorDomains: named,
+    };
+    return [
+      { id: POPUP_RULE, action: { type: "block" }, condition: popups },
+      { id: FRAME_RULE, action: { type: "block" }, condition: frames },
+    ];
   }
 
   #update(): Promise<void> {
@@ -74,7 +87,8 @@ export class Backstop {
       const addRules = this.#rules();
       const wanted = JSON.stringify(addRules);
       if (wanted === this.#installed) return;
-      await this.channel.call("declarativeNetRequest.updateSessionRules", { removeRuleIds: [RULE_ID], addRules });
+      const removeRuleIds = [POPUP_RULE, FRAME_RULE];
+      await this.channel.call("declarativeNetRequest.updateSessionRules", { removeRuleIds, addRules });
       this.#installed = wanted;
     };
     this.#updated = this.#updated.then(install, install);

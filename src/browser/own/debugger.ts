@@ -1,7 +1,8 @@
 // `chrome.debugger` as a DevTools transport. It has no session for the browser, so each tab's is announced from here.
 import type { Message, Transport } from "../../cdp/transport.js";
 import { ignore } from "../../core/deadline.js";
-import type { Channel } from "./channel.js";
+import type { Channel, Reply } from "./channel.js";
+import { isRefusedForWarning, Warnings } from "./warnings.js";
 
 /** The extension's API wraps the protocol's error in JSON. */
 function protocolMessage({ message }: Error): string {
@@ -16,6 +17,7 @@ export class DebuggerTransport implements Transport {
   /** The id that we gave the session of each attached tab. */
   readonly #roots = new Map<number, string>();
   readonly #debuggees = new Map<string, chrome.debugger.DebuggerSession>();
+  readonly #warnings = new Map<number, Warnings>();
   #deliver: (message: Message) => void = ignore;
   #close: () => void = ignore;
   #attachments = 0;
@@ -29,7 +31,7 @@ export class DebuggerTransport implements Transport {
     this.#deliver = onMessage;
     const stop = this.channel.on("debugger.onEvent", ({ tabId = -1, sessionId }, method, params) => {
       const root = this.#roots.get(tabId);
-      if (!root) return;
+      if (!root || (!sessionId && this.#warnings.get(tabId)?.hides(method, params ?? {}))) return;
       const { sessionId: child = "" } = (params ?? {}) as { sessionId?: string };
       if (method === "Target.attachedToTarget") this.#debuggees.set(child, { tabId, sessionId: child });
       else if (method === "Target.detachedFromTarget") this.#debuggees.delete(child);
@@ -41,12 +43,18 @@ export class DebuggerTransport implements Transport {
     };
   }
 
-  send({ id, sessionId, method, params }: Message): void {
+  send({ id, sessionId, method = "", params }: Message): void {
     const reply = (error: Error | undefined, result?: unknown): void =>
       this.#deliver(error ? { id, error: { message: protocolMessage(error) } } : { id, result: result ?? {} });
     const debuggee = this.#debuggees.get(sessionId ?? "");
     if (debuggee) {
-      this.channel.send("debugger.sendCommand", [debuggee, method, params ?? {}], reply);
+      const command = [debuggee, method, params ?? {}];
+      const warnings = this.#warnings.get(debuggee.tabId ?? -1);
+      const amended: Reply = (error, result) => reply(error, warnings?.amend(method, result) ?? result);
+      this.channel.send("debugger.sendCommand", command, (error, result) => {
+        if (!warnings || !isRefusedForWarning(error)) return amended(error, result);
+        void warnings.leave().then(() => this.channel.send("debugger.sendCommand", command, amended));
+      });
     } else if (method === "Target.closeTarget") {
       this.closeTarget((params as { targetId: string }).targetId).then(() => reply(undefined), reply);
     } else {
@@ -59,7 +67,8 @@ export class DebuggerTransport implements Transport {
   }
 
   /** For a tab that the debugger is now attached to. Returns its session's id. */
-  announce(tabId: number): string {
+  announce(tabId: number, mayNavigate: boolean): string {
+    if (mayNavigate) this.#warnings.set(tabId, new Warnings(this.channel, tabId));
     const sessionId = `tab ${++this.#attachments}`;
     this.#roots.set(tabId, sessionId);
     this.#debuggees.set(sessionId, { tabId });
@@ -70,6 +79,7 @@ export class DebuggerTransport implements Transport {
   forget(tabId: number): void {
     const sessionId = this.#roots.get(tabId);
     this.#roots.delete(tabId);
+    this.#warnings.delete(tabId);
     for (const [id, debuggee] of this.#debuggees) if (debuggee.tabId === tabId) this.#debuggees.delete(id);
     if (sessionId) this.#deliver({ method: "Target.detachedFromTarget", params: { sessionId } });
   }

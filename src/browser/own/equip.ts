@@ -6,6 +6,7 @@ import type { Gate } from "../gate.js";
 import type { Sender, SenderFinder } from "../senders.js";
 import type { Backstop } from "./backstop.js";
 import type { OwnDownloads } from "./downloads.js";
+import { divertPdf } from "./pdfs.js";
 
 export interface Equipment {
   gate: Gate;
@@ -58,7 +59,7 @@ export function equipper({ gate, backstop, downloads }: Equipment): (page: Page,
     followOrigins(page, session, backstop, hostless);
     downloads.listen(page, session);
     const forAll = [
-      gate.watch(session, sendersOf(page, backstop)),
+      gate.watch(session, sendersOf(page, backstop), (paused) => divertPdf(page, session, paused)),
       // A service worker is shared with the owner's tabs, so what it fetched for this one could not be gated.
       session.send("Network.setBypassServiceWorker", { bypass: true }),
     ];

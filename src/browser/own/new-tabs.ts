@@ -3,7 +3,7 @@ import { ignore, Signal } from "../../core/deadline.js";
 import type { Page } from "../../page/page.js";
 import type { Backstop } from "./backstop.js";
 import type { Channel } from "./channel.js";
-import { Focus } from "./focus.js";
+import type { Focus } from "./focus.js";
 
 const STOPPED = "net::ERR_BLOCKED_BY_CLIENT";
 const FIRST_LOAD_MS = 10_000;
@@ -27,15 +27,13 @@ interface NewTab {
 export class NewTabs {
   readonly #tabs = new Map<number, NewTab>();
   readonly #changed = new Signal();
-  readonly #focus: Focus;
 
   constructor(
     readonly channel: Channel,
     readonly backstop: Backstop,
+    readonly focus: Focus,
     readonly taker: PopupTaker,
-  ) {
-    this.#focus = new Focus(channel);
-  }
+  ) {}
 
   /** Returns the functions that remove the listeners. */
   listen(): (() => void)[] {
@@ -59,8 +57,6 @@ export class NewTabs {
         backstop.forget(tabId);
       }),
       channel.on("tabs.onReplaced", (tabId) => void backstop.exempt(tabId).catch(ignore)),
-      channel.on("tabs.onActivated", ({ windowId, tabId }) => this.#focus.activated(windowId, tabId)),
-      channel.on("windows.onFocusChanged", (windowId) => this.#focus.moved(windowId)),
     ];
   }
 
@@ -73,16 +69,17 @@ export class NewTabs {
 
   async #created(created: chrome.tabs.Tab): Promise<void> {
     const { id: tabId = -1 } = created;
-    const attention = this.#focus.before(created);
+    const attention = this.focus.before(created);
     const tab: NewTab = {};
     this.#tabs.set(tabId, tab);
     try {
       // Its opener is told right after it, and so ahead of any answer. `openerTabId` may name the wrong tab.
       await this.channel.call("tabs.get", tabId);
       const { opener, url = "" } = tab.source ?? {};
-      if (opener && !opener.host.isOwners) this.#focus.restore(attention, created).catch(ignore);
+      if (opener && !opener.host.isOwners) this.focus.restore(attention, created).catch(ignore);
       const page = opener && (await this.#takePopup(tabId, tab, opener, url));
       if (opener && !page) return;
+      await page?.ready;
       delete tab.source;
       await this.backstop.exempt(tabId);
       await this.#firstLoad(tab);

@@ -12,6 +12,7 @@ import type { Channel } from "./channel.js";
 import { DebuggerTransport } from "./debugger.js";
 import { OwnDownloads } from "./downloads.js";
 import { equipper } from "./equip.js";
+import { Focus } from "./focus.js";
 import { NewTabs } from "./new-tabs.js";
 import { AgentWindows } from "./windows.js";
 
@@ -34,6 +35,7 @@ export class OwnBrowser extends Browser {
   readonly #connection: Connection;
   readonly #backstop: Backstop;
   readonly #downloads: OwnDownloads;
+  readonly #focus: Focus;
   readonly #attached = new Map<number, Attachment>();
   readonly #tabIds = new WeakMap<Page, number>();
   /** The tabs that agents opened, from before the debugger is attached. */
@@ -48,15 +50,17 @@ export class OwnBrowser extends Browser {
     this.windows = new AgentWindows(channel);
     this.#transport = new DebuggerTransport(channel, (targetId) => this.#closeTarget(targetId));
     this.#connection = new Connection(this.#transport);
-    this.#backstop = new Backstop(channel);
+    this.#backstop = new Backstop(channel, (page) => this.tabIdOf(page));
     this.#downloads = new OwnDownloads(channel, (page, frameId) => this.#claimDownload(page, frameId));
-    const newTabs = new NewTabs(channel, this.#backstop, {
+    this.#focus = new Focus(channel);
+    const newTabs = new NewTabs(channel, this.#backstop, this.#focus, {
       openerOf: (tabId) => (this.#attached.get(tabId)?.tenure === "read" ? undefined : this.pageOf(tabId)),
       claim: (tabId, opener) => this.#claimPopup(tabId, opener),
       take: (tabId, opener) => this.#takePopup(tabId, opener),
     });
     for (const stop of [
       ...newTabs.listen(),
+      ...this.#focus.listen(),
       channel.on("downloads.onCreated", (item) => this.#downloads.created(item)),
       channel.on("downloads.onChanged", ({ id }) => this.#downloads.changed(id)),
       channel.on("debugger.onDetach", ({ tabId = -1 }, reason) => void this.#onDetach(tabId, reason)),
@@ -105,7 +109,7 @@ export class OwnBrowser extends Browser {
 
   /** A page for a tab as it is. It can be used once it is `ready`. */
   async attachTab(tabId: number, host: PageHost, tenure: Tenure = "lent"): Promise<Page> {
-    const { session, targetId } = await this.#attachDebugger(tabId);
+    const { session, targetId } = await this.#attachDebugger(tabId, tenure);
     return this.#adopt(tabId, session, targetId, host, tenure);
   }
 
@@ -138,7 +142,7 @@ export class OwnBrowser extends Browser {
     await within(Promise.allSettled(leaving), STOP_MS);
   }
 
-  async #attachDebugger(tabId: number): Promise<{ session: Session; targetId: string }> {
+  async #attachDebugger(tabId: number, tenure: Tenure): Promise<{ session: Session; targetId: string }> {
     const { channel } = this;
     const [targets] = await Promise.all([
       channel.call("debugger.getTargets"),
@@ -151,16 +155,27 @@ export class OwnBrowser extends Browser {
     ]);
     const targetId = targets.find((target) => target.tabId === tabId)?.id;
     if (!targetId) throw new Failure("not_found", "that tab has closed. Nothing was done.");
-    return { session: this.#connection.session(this.#transport.announce(tabId)), targetId };
+    return { session: this.#connection.session(this.#transport.announce(tabId, tenure !== "read")), targetId };
   }
 
   #adopt(tabId: number, session: Session, targetId: string, host: PageHost, tenure: Tenure): Page {
     const equip = equipper({ gate: this.gate, backstop: this.#backstop, downloads: this.#downloads });
     const prompts = tenure === "opened" ? "deny" : "deny at work";
-    const page = this.adopt(session, targetId, host, tenure === "read" ? { prompts } : { equip, prompts });
+    const page = this.adopt(
+      session,
+      targetId,
+      host,
+      tenure === "read" ? { prompts } : { equip, prompts, mayBeCutOff: true },
+    );
     this.#attached.set(tabId, { page, tenure });
     this.#tabIds.set(page, tabId);
+    if (tenure !== "read") page.dialogListeners.add(() => host.isOwners || this.#keepBehind(tabId).catch(ignore));
     return page;
+  }
+
+  async #keepBehind(tabId: number): Promise<void> {
+    const attention = this.#focus.before();
+    await this.#focus.restore(attention, await this.channel.call("tabs.get", tabId));
   }
 
   async #closeTarget(targetId: string): Promise<void> {
@@ -184,7 +199,7 @@ export class OwnBrowser extends Browser {
   }
 
   async #takePopup(tabId: number, opener: Page): Promise<Page | undefined> {
-    const attached = await this.#attachDebugger(tabId).catch(ignore);
+    const attached = await this.#attachDebugger(tabId, "opened").catch(ignore);
     const tab =
       attached &&
       opener.host.adoptPopup((host) => this.#adopt(tabId, attached.session, attached.targetId, host, "opened"));
@@ -195,7 +210,6 @@ export class OwnBrowser extends Browser {
       return undefined;
     }
     this.announcePopup(tab, popup, opener);
-    await popup.ready;
     return popup;
   }
 

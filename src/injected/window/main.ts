@@ -11,6 +11,7 @@ const world = globalThis as { reportWindowInput?(input: string): void; inWindow?
 let isDown = false;
 let isPausing = false;
 let draggedAt = 0;
+let lapse: ReturnType<typeof setTimeout> | undefined;
 
 function report(kind: WindowInput["kind"], { timeStamp }: Event, onPause = false): void {
   // In this order, a delay between the two readings can only date the event earlier.
@@ -76,17 +77,24 @@ function listen(): void {
   for (const type of REST_OF_CLICK) addEventListener(type, keepFromPage, true);
 }
 
+function show(state: BarState | null): void {
+  clearTimeout(lapse);
+  if (state?.lastsMs) lapse = setTimeout(show, state.lastsMs, null);
+  listen();
+  draw(state);
+  showMark(state);
+}
+
 // A second set of listeners would report the agent's input twice, and one of the two would pass for a person's.
 if (!world.inWindow) {
-  world.inWindow = {
-    mark,
-    show(state: BarState | null): void {
-      listen();
-      draw(state);
-      showMark(state);
-    },
-  };
-  listen();
   // `document.open()` removes every listener.
-  new MutationObserver(listen).observe(document, { childList: true });
+  const rewrites = new MutationObserver(listen);
+  const leave = (): void => {
+    show(null);
+    rewrites.disconnect();
+    delete world.inWindow;
+  };
+  world.inWindow = { mark, show, leave };
+  listen();
+  rewrites.observe(document, { childList: true });
 }

@@ -12,6 +12,8 @@ const BINDING = "reportWindowInput";
 const PASSWORD_BINDING = "reportWindowPassword";
 /** The bar keeps within this of the top, unless the agent's pointer is in its way. */
 const BAR_ZONE_PX = 48;
+const RENEW_MS = 2000;
+const LASTS_MS = 3 * RENEW_MS;
 
 function policyIn(headers: Protocol.Network.Headers): string {
   return Object.entries(headers)
@@ -36,6 +38,7 @@ export class PageWindow {
       this.#pointer = null;
       this.#policy = answered.loaderId === frame.loaderId ? answered.policy : "";
     });
+    if (page.setUp.mayBeCutOff) this.#keepRenewing().catch(ignore);
   }
 
   attach(session: Session): Promise<unknown> {
@@ -66,6 +69,7 @@ export class PageWindow {
       pointer: this.#pointer,
       hidden: this.#pictures > 0,
       policy: this.#policy,
+      ...(this.page.setUp.mayBeCutOff && { lastsMs: LASTS_MS }),
     };
     const state = JSON.stringify(bar);
     if (this.#shown?.document !== document || this.#shown.state !== state) {
@@ -98,6 +102,14 @@ export class PageWindow {
     } finally {
       this.#pictures--;
       void this.refresh();
+    }
+  }
+
+  async #keepRenewing(): Promise<void> {
+    for (;;) {
+      await this.page.life.sleep(RENEW_MS);
+      if (this.#shown) this.#shown.state = "";
+      await this.refresh();
     }
   }
 
