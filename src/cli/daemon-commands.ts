@@ -3,7 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import { count, tail } from "../core/text.js";
 import { Home } from "../store/home.js";
-import type { LoanRecord } from "../store/loans.js";
 import { Link, LinkLost } from "../wire/link.js";
 import type { DaemonStatus } from "../wire/messages.js";
 import { connectOrStart } from "../wire/start-daemon.js";
@@ -32,10 +31,12 @@ function storedPausedAgents(home: Home): NonNullable<DaemonStatus["pausedAgents"
   }
 }
 
+type StoredLoan = Record<"tab" | "task" | "agent" | "stage", string>;
+
 /** For when no daemon runs. The next one returns these tabs, or says that their file is damaged. */
 function storedLoans(home: Home): NonNullable<DaemonStatus["unresolved"]> {
   try {
-    const { loans } = JSON.parse(readFileSync(home.file("borrowed.json"), "utf8")) as { loans: LoanRecord[] };
+    const { loans } = JSON.parse(readFileSync(home.file("borrowed.json"), "utf8")) as { loans: StoredLoan[] };
     const away = loans.filter(({ stage }) => stage.startsWith("mov"));
     return [...new Map(away.map(({ task, agent }) => [task, agent]))].map(([task, agent]) => ({
       task,
