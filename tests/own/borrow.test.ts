@@ -39,6 +39,8 @@ test("an agent updates the ticket that the owner has open, and reports a save th
   expect(ended).toMatch(new RegExp(`^tabs: returned ${ticket.name} to its window and place; closed t\\d+$`, "m"));
   expect([notes, await placeOf(ticket), await own.isDebugged(ticket.id)]).toEqual([["Called back"], place, false]);
   expect(await own.value(ticket.id, "state")).toBe("kept");
+  const barAndMark = "document.adoptedStyleSheets.length + document.querySelectorAll('link').length";
+  await expect.poll(() => own.value(ticket.id, barAndMark)).toBe(0);
   await expect.poll(windows).toBe(1);
   expect((await owner.json("project", "report")).loans).toMatchObject([
     { tab: ticket.name, state: "returned", site: expect.stringContaining("422") },
