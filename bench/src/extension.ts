@@ -40,7 +40,8 @@ function inOwnBrowser(): Tool & { launch(instance: Instance): Promise<void> } {
         ...OFFLINE_SWITCHES,
         ...(SANDBOXED ? [] : ["--no-sandbox"]),
       ];
-      const child = spawn(chromium, [...switches, "about:blank"], { stdio: "ignore", env: server.env });
+      // In a session of its own, as the daemon's is: Linux shares the processor out by session.
+      const child = spawn(chromium, [...switches, "about:blank"], { stdio: "ignore", env: server.env, detached: true });
       browser = { child, exited: once(child, "exit") };
     },
     async stop(server) {

@@ -50,7 +50,6 @@ export const EVENTS = [
   "tabs.onDetached",
   "tabs.onRemoved",
   "tabs.onReplaced",
-  "tabs.onUpdated",
   "webNavigation.onCommitted",
   "webNavigation.onCreatedNavigationTarget",
   "webNavigation.onErrorOccurred",
