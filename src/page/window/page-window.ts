@@ -12,6 +12,8 @@ const BINDING = "reportWindowInput";
 const PASSWORD_BINDING = "reportWindowPassword";
 /** The bar keeps within this of the top, unless the agent's pointer is in its way. */
 const BAR_ZONE_PX = 48;
+/** Drawing the pointer in the middle of an action would hold the action up. */
+const POINTER_LAG_MS = 80;
 const RENEW_MS = 2000;
 const LASTS_MS = 3 * RENEW_MS;
 
@@ -24,6 +26,7 @@ function policyIn(headers: Protocol.Network.Headers): string {
 export class PageWindow {
   readonly ownInput = new OwnInput();
   #pointer: Point | null = null;
+  #pointerLag: NodeJS.Timeout | undefined;
   #pictures = 0;
   #policy = "";
   #shown: { document: PageDocument; state: string; done: Promise<unknown> } | undefined;
@@ -82,16 +85,18 @@ export class PageWindow {
   sentMouse({ type, x, y }: Protocol.Input.DispatchMouseEventRequest, acknowledged: Promise<unknown>): void {
     if (type === "mousePressed") this.ownInput.sent("press", acknowledged);
     if (type === "mouseWheel") this.ownInput.sent("wheel", acknowledged);
-    this.#pointer = { x, y };
-    void this.refresh();
+    void this.makeWay({ x, y });
   }
 
   /** Resolves once the bar is clear of a point that the agent is about to use. */
   async makeWay({ x, y }: Point): Promise<void> {
     const mayBeInTheWay = Math.min(y, this.#pointer?.y ?? y) < BAR_ZONE_PX;
     this.#pointer = { x, y };
-    const shown = this.refresh();
-    if (mayBeInTheWay) await shown;
+    if (mayBeInTheWay) return this.refresh();
+    this.#pointerLag ??= setTimeout(() => {
+      this.#pointerLag = undefined;
+      void this.refresh();
+    }, POINTER_LAG_MS);
   }
 
   async withoutBar<T>(take: () => Promise<T>): Promise<T> {
