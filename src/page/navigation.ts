@@ -3,6 +3,7 @@ import type { Signal } from "../core/deadline.js";
 
 /** A navigation that a page asked for may be dropped without a word; this long after, it is no longer expected. */
 const REQUEST_LAPSES_MS = 1000;
+const LOADED = ["DOMContentLoaded", "load"];
 
 type Progress =
   | { stage: "idle" }
@@ -18,7 +19,7 @@ export class Navigation {
   /** How many documents have been committed. */
   commits = 0;
   /** The current document's milestones, such as `DOMContentLoaded`. */
-  milestones = new Set(["DOMContentLoaded", "load"]);
+  milestones = new Set(LOADED);
   #progress: Progress = { stage: "idle" };
   readonly #abandonListeners = new Set<() => void>();
 
@@ -34,12 +35,12 @@ export class Navigation {
     session.on("Page.frameStartedNavigating", ({ frameId, url, loaderId, navigationType }) => {
       if (frameId === mainId && !/samedocument/i.test(navigationType)) this.#enter({ stage: "started", url, loaderId });
     });
-    session.on("Page.frameNavigated", ({ frame }) => {
+    session.on("Page.frameNavigated", ({ frame, type }) => {
       if (frame.id !== mainId) return;
       this.unreachable = frame.unreachableUrl !== undefined;
       this.url = frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? "");
       this.loaderId = frame.loaderId;
-      this.milestones = new Set();
+      this.milestones = new Set(type === "BackForwardCacheRestore" ? LOADED : []);
       this.commits++;
       const overtaken =
         this.#progress.stage === "started" && this.#progress.loaderId !== frame.loaderId && !this.unreachable;

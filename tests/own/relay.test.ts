@@ -37,6 +37,7 @@ beforeAll(async () => {
   display = await startXvfb(world.folder);
   own = await startOwnBrowser(world, { args, env: display.env, extensions: [writeNeighbour()] });
   [first] = await own.tabs();
+  await own.chrome("windows.update", first.windowId, { focused: true });
   agent = await world.connect(["--profile", "own"]);
 });
 afterAll(() => world.destroy().finally(display.close));
@@ -127,17 +128,36 @@ test("a message of over a megabyte crosses whole, in both directions", async () 
   expect(JSON.parse(readFileSync(join(world.project, "echo.json"), "utf8")) === text).toBe(true);
 });
 
+async function borrow(url) {
+  const list = await agent.call("tabs", { action: "list" });
+  const [tab] = list
+    .split("\n")
+    .find((line) => line.includes(`${url} `))
+    .split(" ");
+  const id = requestOf(await agent.call("tabs", { action: "borrow", tab }));
+  await owner.approve(id);
+  await outcome(agent, "wait_for", { id });
+}
+
+test("going back works in a lent tab, to pages that the browser kept from before the loan and during it", async () => {
+  const html = (name, next) =>
+    `<a id=next href="${next}">Next</a><button onclick="this.after('Used')">${name}</button>`;
+  const second = hosts.page("ok.test", html("Second", hosts.page("ok.test").url));
+  const { id } = await openOwners(hosts.page("ok.test", html("First", second.url)).url);
+  await own.value(id, "next.click()");
+  await expect.poll(() => own.chrome("tabs.get", id)).toMatchObject({ url: second.url, status: "complete" });
+  await borrow(second.url);
+  await agent.call("click", { target: "Next" });
+  for (const target of ["Second", "First"]) {
+    expect(await agent.call("navigate_back")).toContain(`button "${target}"`);
+    expect(await agent.call("click", { target })).toContain("Used");
+  }
+});
+
 test("the bar leaves a page when its agent does, even if the debugger is thrown out", async () => {
   const { id, url } = await openOwners(hosts.page("ok.test").url);
-  const list = await agent.call("tabs", { action: "list" });
-  const tab = list
-    .split("\n")
-    .find((line) => line.includes(url))
-    .split(" ")[0];
-  for (const leave of [() => agent.call("tabs", { action: "return", tab }), own.dismissBar]) {
-    const request = requestOf(await agent.call("tabs", { action: "borrow", tab }));
-    await owner.approve(request);
-    await outcome(agent, "wait_for", { id: request });
+  for (const leave of [() => agent.call("tabs", { action: "return" }), own.dismissBar]) {
+    await borrow(url);
     await expect.poll(() => own.value(id, LABEL)).toContain("is at work");
     await leave();
     await expect.poll(() => own.value(id, `${LABEL} + document.querySelectorAll("link").length`)).toBe("none0");

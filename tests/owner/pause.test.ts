@@ -7,7 +7,7 @@ import { openViewer } from "../support/dashboard.ts";
 import { OWNER_KEY, ownerOf } from "../support/owner.ts";
 import { isAlive } from "../support/processes.ts";
 import { outcome, ownWorld, requestOf } from "../support/scenes.ts";
-import { useWorld } from "../support/world.ts";
+import { managedTest, useWorld } from "../support/world.ts";
 
 const { world, site, agent } = useWorld();
 const owner = ownerOf(world);
@@ -37,33 +37,37 @@ test("a pause outlasts the daemon, and status shows it", async () => {
   expect((await world.status()).paused).toBe(false);
 });
 
-test("login opens the profile with no debugging connection, and agents go on with its logins once it is closed", async () => {
-  const folder = mkdtempSync(join(tmpdir(), "tw-display-"));
-  const display = await startXvfb(folder);
-  onTestFinished(() => {
-    display.close();
-    rmSync(folder, { recursive: true });
-  });
-  const signIn = site.route("/welcome", (_, response) =>
-    response
-      .writeHead(200, { "content-type": "text/html", "set-cookie": ["visit=1", "kept=1; Max-Age=3600"] })
-      .end(`<script>fetch("/seen?automated=" + navigator.webdriver)</script>`),
-  );
-  await agent.open("Before");
-  expect((await owner.cli(["login", signIn])).stderr).toMatch(/^unsupported: .*no display/);
+managedTest(
+  "login opens the profile with no debugging connection, and agents go on with its logins once it is closed",
+  async () => {
+    const folder = mkdtempSync(join(tmpdir(), "tw-display-"));
+    const display = await startXvfb(folder);
+    onTestFinished(() => {
+      display.close();
+      rmSync(folder, { recursive: true });
+    });
+    const signIn = site.route("/welcome", (_, response) =>
+      response
+        .writeHead(200, { "content-type": "text/html", "set-cookie": ["visit=1", "kept=1; Max-Age=3600"] })
+        .end(`<script>fetch("/seen?automated=" + navigator.webdriver)</script>`),
+    );
+    await agent.open("Before");
+    expect((await owner.cli(["login", signIn])).stderr).toMatch(/^unsupported: .*no display/);
 
-  const env = { ...world.env, ...display.env, TABWARDEN_OWNER_KEY: OWNER_KEY };
-  const { pid } = JSON.parse(await owner.run(["login", signIn, "--json"], { env }));
-  await expect.poll(() => site.received("/seen")[0]?.search, { timeout: 40_000 }).toBe("?automated=false");
-  expect(readFileSync(`/proc/${pid}/cmdline`, "utf8")).not.toContain("remote-debugging");
-  expect(await agent.fails("paused", "navigate", { url: site.page("") })).toContain("signing in");
+    const env = { ...world.env, ...display.env, TABWARDEN_OWNER_KEY: OWNER_KEY };
+    const { pid } = JSON.parse(await owner.run(["login", signIn, "--json"], { env }));
+    await expect.poll(() => site.received("/seen")[0]?.search, { timeout: 40_000 }).toBe("?automated=false");
+    expect(readFileSync(`/proc/${pid}/cmdline`, "utf8")).not.toContain("remote-debugging");
+    expect(await agent.fails("paused", "navigate", { url: site.page("") })).toContain("signing in");
 
-  process.kill(pid, "SIGINT");
-  await expect.poll(async () => (await world.status()).paused, { timeout: 30_000 }).toBe(false);
-  expect(isAlive(pid)).toBe(false);
-  await outcome(agent, "navigate", { url: site.page("", "/after") });
-  expect(site.received("/after")[0].headers.cookie).toBe("visit=1; kept=1");
-}, 120_000);
+    process.kill(pid, "SIGINT");
+    await expect.poll(async () => (await world.status()).paused, { timeout: 30_000 }).toBe(false);
+    expect(isAlive(pid)).toBe(false);
+    await outcome(agent, "navigate", { url: site.page("", "/after") });
+    expect(site.received("/after")[0].headers.cookie).toBe("visit=1; kept=1");
+  },
+  120_000,
+);
 
 test("one agent's pause holds it under its name, and its subagents, through a restart, while others go on", async () => {
   const url = site.page("Here");

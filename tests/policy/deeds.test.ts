@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { auditOf } from "../support/audit-lines.ts";
 import { ownerOf } from "../support/owner.ts";
 import { outcome, requestOf } from "../support/scenes.ts";
-import { useWorld } from "../support/world.ts";
+import { managedTest, useWorld } from "../support/world.ts";
 
 const { world, site, agent } = useWorld();
 const owner = ownerOf(world);
@@ -64,6 +64,8 @@ function remote(script) {
         await new Promise((resolve) => {
           const events = new EventSource("${path}");
           events.onmessage = () => resolve(events.close());
+          // A page in the back-forward cache would keep its connection, of which a host gets six.
+          onpagehide = () => events.close();
         });
         ${script};
       }
@@ -345,7 +347,7 @@ describe("a fill", () => {
   });
 });
 
-test("a development host asks nothing, and its payment is still written down first", async () => {
+managedTest("a development host asks nothing, and its payment is still written down first", async () => {
   const shop = till();
   await agent.call("navigate", { url: site.page(checkout(shop)).replace("127.0.0.1", "dev.localhost") });
   expect(await agent.call("click", { target: "Pay now" })).toContain("effect: navigated");

@@ -1,5 +1,5 @@
 // What a managed browser gets from its switches and its own session, set here on each session of an agent's tab.
-import type { Session } from "../../cdp/connection.js";
+import type { Protocol, Session } from "../../cdp/connection.js";
 import { ignore } from "../../core/deadline.js";
 import type { Page } from "../../page/page.js";
 import type { Gate } from "../gate.js";
@@ -53,6 +53,20 @@ function followOrigins(page: Page, session: Session, backstop: Backstop, hostles
   session.on("Runtime.executionContextsCleared", () => drop((_, owner) => owner === session));
 }
 
+function idsIn({ frame, childFrames = [] }: Protocol.Page.FrameTree): string[] {
+  return [frame.id, ...childFrames.flatMap(idsIn)];
+}
+
+/** A page from the back-forward cache runs no start-up script, so one that lacks our engine is loaded again. */
+async function afterRestore(page: Page): Promise<void> {
+  const { session, frames, navigation } = page;
+  const { commits } = navigation;
+  const { frameTree } = await session.send("Page.getFrameTree");
+  if (navigation.commits !== commits || navigation.destination) return;
+  frames.addTree(frameTree);
+  if (idsIn(frameTree).some((id) => !frames.get(id)?.document)) await session.send("Page.reload");
+}
+
 export function equipper({ gate, backstop, downloads }: Equipment): (page: Page, session: Session) => Promise<unknown> {
   const hostless = new Map<string, Session>();
   return (page, session) => {
@@ -64,7 +78,8 @@ export function equipper({ gate, backstop, downloads }: Equipment): (page: Page,
       session.send("Network.setBypassServiceWorker", { bypass: true }),
     ];
     if (session !== page.session) return Promise.all(forAll);
-    session.on("Page.frameNavigated", ({ frame }) => {
+    session.on("Page.frameNavigated", ({ frame, type }) => {
+      if (frame.id === page.targetId && type === "BackForwardCacheRestore") afterRestore(page).catch(ignore);
       // Or the browser requests a failed page again and again by itself.
       if (frame.id === page.targetId && frame.unreachableUrl && !page.navigation.destination)
         session.send("Page.stopLoading").catch(ignore);
