@@ -14,6 +14,18 @@ export const WORLD = "tabwarden";
 const START_ON_INPUT =
   'for(const type of["pointerdown","keydown","beforeinput","submit"])addEventListener(type,()=>{engine()},true)';
 
+/** An element's id is a global in every world. So each of ours that is read before it is set has to be declared. */
+const GLOBALS = [
+  "retire",
+  "inWindow",
+  "numbers",
+  "reportPassword",
+  "reportOwnerInput",
+  "reportWindowInput",
+  "reportWindowPassword",
+];
+const DECLARATIONS = `for(const name of${JSON.stringify(GLOBALS)})Object.hasOwn(globalThis,name)||Object.defineProperty(globalThis,name,{writable:true,configurable:true});`;
+
 /** Defines `retire()`, which ends the bar, all that this world listens to on the window, and then the hook. */
 const RETIREMENT =
   "{globalThis.retire?.(true);const life=new AbortController,{signal}=life;" +
@@ -28,7 +40,7 @@ export const FAREWELL = {
 } as const;
 
 /** Defines `engine()`, which starts the engine on first use: most frames are never asked anything. */
-export const ENGINE_SCRIPT: string = `${RETIREMENT}{let started;globalThis.engine=()=>started??=(()=>{${INJECTED_ENGINE};return exported})()}${START_ON_INPUT}`;
+export const ENGINE_SCRIPT: string = `${DECLARATIONS}${RETIREMENT}{let started;globalThis.engine=()=>started??=(()=>{${INJECTED_ENGINE};return exported})()}${START_ON_INPUT}`;
 
 /** For the engine's world, in a browser with a window. */
 export const WINDOW_SCRIPT: string = INJECTED_WINDOW;

@@ -132,6 +132,14 @@ test("a form whose fields shadow its properties is listed", async () => {
   expect(await agent.call("click", { target: "Go" })).toContain("Sent");
 });
 
+test("elements whose ids are the engine's own globals do not disturb it", async () => {
+  const ids = ["numbers", "retire", "inWindow", "engine", "exported", "reportPassword", "reportOwnerInput"];
+  await agent.open(
+    `${ids.map((id) => `<p id=${id}>${id}</p>`).join("")}<input aria-label=Word oninput="numbers.append(value)">`,
+  );
+  expect(await agent.call("type", { target: "Word", text: "!" })).toContain("numbers!");
+});
+
 test("an element with only a listener, a handler or a pointer cursor has a ref; a wrapper has no line", async () => {
   const page =
     await agent.open(`<div id=app><div><div id=a>Listener</div></div><p>Text</p><span id=b>Handler</span><br><div style="cursor: pointer"><b>Cursor</b></div>
