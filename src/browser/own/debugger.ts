@@ -4,6 +4,9 @@ import { ignore } from "../../core/deadline.js";
 import type { Channel, Reply } from "./channel.js";
 import { isRefusedForWarning, Warnings } from "./warnings.js";
 
+const TRIES = 100;
+const RETRY_MS = 30;
+
 /** The extension's API wraps the protocol's error in JSON. */
 function protocolMessage({ message }: Error): string {
   try {
@@ -11,6 +14,14 @@ function protocolMessage({ message }: Error): string {
   } catch {
     return message;
   }
+}
+
+/**
+ * A popup is attached while it loads, and the browser refuses some commands for a moment between two documents. Those of
+ * the screencast, and a stop, must not come late.
+ */
+function isBetweenDocuments(method: string, error: Error | undefined): boolean {
+  return error?.message.includes("Not attached to an active page") === true && !/Screencast|stopLoading/i.test(method);
 }
 
 export class DebuggerTransport implements Transport {
@@ -43,7 +54,8 @@ export class DebuggerTransport implements Transport {
     };
   }
 
-  send({ id, sessionId, method = "", params }: Message): void {
+  send(message: Message, triesLeft = TRIES): void {
+    const { id, sessionId, method = "", params } = message;
     const reply = (error: Error | undefined, result?: unknown): void =>
       this.#deliver(error ? { id, error: { message: protocolMessage(error) } } : { id, result: result ?? {} });
     const debuggee = this.#debuggees.get(sessionId ?? "");
@@ -52,6 +64,8 @@ export class DebuggerTransport implements Transport {
       const warnings = this.#warnings.get(debuggee.tabId ?? -1);
       const amended: Reply = (error, result) => reply(error, warnings?.amend(method, result) ?? result);
       this.channel.send("debugger.sendCommand", command, (error, result) => {
+        if (triesLeft > 1 && isBetweenDocuments(method, error))
+          return void setTimeout(() => this.send(message, triesLeft - 1), RETRY_MS);
         if (!warnings || !isRefusedForWarning(error)) return amended(error, result);
         void warnings.leave().then(() => this.channel.send("debugger.sendCommand", command, amended));
       });
