@@ -31,8 +31,8 @@ export default defineConfig({
     ],
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    // Each file runs a browser of its own.
-    maxWorkers: 2,
+    // Each file runs a browser of its own, and spends about a third of its time waiting.
+    maxWorkers: 3,
     // A line a test, and no redrawing, where the output is a log.
     reporters: process.env.CI ? ["verbose"] : ["default"],
     expect: { poll: { timeout: 15_000 } },

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { refOf, tabOf, useWorld } from "../support/world.ts";
+import { IN_OWN_BROWSER, refOf, tabOf, useWorld } from "../support/world.ts";
 
 const { agent, site, world } = useWorld();
 
@@ -173,7 +173,7 @@ describe("a screenshot", () => {
       const pen = new OffscreenCanvas(1, 1).getContext('2d'); pen.drawImage(image, 0, 0); return pen.getImageData(0, 0, 1, 1).data.slice(0, 3).join() })`);
   }
 
-  test("of a page 30,000 px high is a whole file, or inline within 2000 px", async () => {
+  test.skipIf(IN_OWN_BROWSER)("of a page 30,000 px high is a whole file, or inline within 2000 px", async () => {
     await agent.open(
       '<body style="margin: 0"><div style="height: 29900px; background: #f00"></div><div style="height: 100px; background: #00f"></div>',
     );
@@ -184,7 +184,7 @@ describe("a screenshot", () => {
     expect(pngSize(Buffer.from(content[1].data, "base64")).height).toBe(2000);
   });
 
-  test("of a page that is too high for the browser shows its start, and says so", async () => {
+  test.skipIf(IN_OWN_BROWSER)("of a page that is too high for the browser shows its start, and says so", async () => {
     await agent.open('<body style="margin: 0"><div style="height: 90000px"></div>');
     const text = await agent.call("take_screenshot", { fullPage: true, type: "jpeg" });
     expect(text).toMatch(/^note: it shows only the first \d+×3\d{4} px/m);

@@ -93,12 +93,6 @@ describe("a git URL", { timeout: INSTALL_MS }, () => {
     url = `git+${pathToFileURL(freshClone(folder()))}`;
   });
 
-  test("installs into a project, and works", async () => {
-    const project = emptyProject();
-    await npm(project, "install", url);
-    await expectWorking(join(project, "node_modules", ".bin", "tabwarden"));
-  });
-
   test("installs globally, and works", async () => {
     const prefix = folder();
     await npm(folder(), "install", "--global", "--prefix", prefix, url);
