@@ -20,7 +20,6 @@ export const CALLS = [
   "downloads.cancel",
   "downloads.erase",
   "downloads.search",
-  "tabGroups.get",
   "tabGroups.query",
   "tabGroups.update",
   "tabs.create",
@@ -35,7 +34,6 @@ export const CALLS = [
   "windows.create",
   "windows.get",
   "windows.getAll",
-  "windows.getLastFocused",
   "windows.update",
 ] as const;
 
@@ -47,7 +45,6 @@ export const EVENTS = [
   "tabs.onActivated",
   "tabs.onAttached",
   "tabs.onCreated",
-  "tabs.onDetached",
   "tabs.onRemoved",
   "tabs.onReplaced",
   "webNavigation.onCommitted",

@@ -56,9 +56,11 @@ export class Visit {
   ) {
     this.deadline = new Deadline(call);
     this.touches = page.host.person.touches;
-    call.describeWait(() =>
-      page.navigation.destination ? `${clip(page.navigation.destination, 200)} to answer` : this.waitingFor,
-    );
+    call.describeWait(() => {
+      const { destination } = page.navigation;
+      // Where the owner is going in a tab of their own has not been judged.
+      return destination && !page.host.isOnlyRead ? `${clip(destination, 200)} to answer` : this.waitingFor;
+    });
     const onDialog = (): void => page.dialog && this.deadline.abort(new DialogOpen(page.dialog));
     page.dialogListeners.add(onDialog);
     const stopWatchingLife = page.life.onAbort((reason) => this.deadline.abort(reason));

@@ -21,6 +21,8 @@ const loan = z.object({
   /** The browser's number for the tab means something only in the run of the browser that gave it. */
   browserRun: z.string(),
   browserTab: z.int(),
+  /** Tells that run after the extension was reloaded, and has forgotten it. */
+  target: z.string().optional(),
   place,
   /** `reserved`: nothing has been done to it. `moving`: it may be in either window. */
   stage: z.enum(["reserved", "in place", "moving", "moved"]),

@@ -1,5 +1,6 @@
 import { afterEach, expect, test } from "vitest";
-import { requestOf, useLoans } from "../support/loans.ts";
+import { useLoans } from "../support/loans.ts";
+import { requestOf } from "../support/scenes.ts";
 
 const { world, site, agent, owner, own, viewer, open, ask, approve, borrow, placeOf, told, refuse } = useLoans();
 const giveBack = (tab) => agent.call("tabs", { action: "return", tab: tab.name });

@@ -49,6 +49,16 @@ test("a tab goes back by itself after the extension's worker restarts", async ()
   expect(await agent.call("tabs", { action: "list" })).toContain(`${tab.name} ${tab.url}`);
 });
 
+test("it does so too after a reload of the extension, which forgets all that the worker kept", async () => {
+  const tab = await open("<p>Ticket", { pinned: true });
+  const place = await placeOf(tab);
+  await borrow(tab);
+  await own.chrome("storage.session.remove", "id");
+  await own.stopWorker();
+  await told(`returned ${tab.name}`);
+  expect(await placeOf(tab)).toEqual(place);
+});
+
 test("the agent can return a tab after the daemon was killed, and a daemon that is stopped returns it first", async () => {
   const tab = await open("<p>Ticket", { index: 0 });
   const place = await placeOf(tab);

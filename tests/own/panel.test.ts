@@ -118,11 +118,12 @@ test("the icon counts requests, and the side panel answers one, takes the tab ba
   // Nor does a press lend a tab that came to the front under it.
   const invoice = await openTicket("Invoice 12");
   await panel.shows("Invoice 12");
+  await expect.poll(panel.text).not.toContain("Borrowed tabs");
   await panel.click("Leave it in this window");
   const lend = await panel.placeOf("Lend this tab");
   await panel.mouse("mousePressed", lend);
   await own.chrome("tabs.update", ticket.id, { active: true });
-  await panel.shows("Ticket 4711");
+  await expect.poll(() => panel.value("document.querySelector('.lend .name')?.textContent")).toBe("Ticket 4711");
   await panel.mouse("mouseReleased", lend);
   await panel.shows("Look at the tab, and press again");
   await panel.clickUntil("Lend this tab", "Lent to clerk");

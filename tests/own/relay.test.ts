@@ -15,12 +15,21 @@ const LABEL = `getComputedStyle(document.head, "::before").content`;
 
 let [world, owner, own, agent, hosts, first, display] = [];
 
-/** Another extension, with every permission that might help it. */
+/** Another extension, with every permission that might help it. Like a password manager, it adds a frame to some pages. */
 function writeNeighbour() {
   const folder = join(world.folder, "neighbour");
   const background = { service_worker: "neighbour.js" };
   const manifest = { manifest_version: 3, name: "n", version: "1", permissions: ["nativeMessaging"], background };
+  const matches = ["http://*/*"];
+  manifest.content_scripts = [{ matches, js: ["menu.js"], run_at: "document_end" }];
+  manifest.web_accessible_resources = [{ matches, resources: ["menu.html"] }];
   mkdirSync(folder);
+  writeFileSync(join(folder, "menu.html"), "<p>Menu");
+  writeFileSync(
+    join(folder, "menu.js"),
+    `document.querySelector("#login")?.addEventListener("focus", () =>
+      document.body.append(Object.assign(document.createElement("iframe"), { src: chrome.runtime.getURL("menu.html") })))`,
+  );
   writeFileSync(join(folder, "manifest.json"), JSON.stringify(manifest));
   writeFileSync(join(folder, "neighbour.js"), "setInterval(() => chrome.runtime.getPlatformInfo(), 5000)");
   return folder;
@@ -44,7 +53,7 @@ afterAll(() => world.destroy().finally(display.close));
 afterEach(async () => {
   owner.setPolicy(POLICY);
   await agent.result("close");
-  for (const { id } of await own.tabs()) if (id !== first.id) await own.chrome("tabs.remove", id).catch(() => {});
+  await own.closeAllBut(first);
 });
 
 const open = (html, by = agent) => by.call("navigate", { url: hosts.page("ok.test", html).url });
@@ -176,6 +185,18 @@ test("neither a web page nor another extension finds anything to connect to", as
     );
   expect(await refusal(`connect("${EXTENSION_ID}")`)).toContain("Receiving end does not exist");
   expect(await refusal(`connectNative("${HOST_NAME}")`)).toContain("forbidden");
+});
+
+test("another extension's frame ends control of a tab, which stays open, and the agent is told what to do", async () => {
+  const { url } = hosts.page("ok.test", "<input id=login aria-label=Login>");
+  await agent.call("navigate", { url });
+  const clicked = await agent.result("click", { target: "Login" });
+  // The frame may come just after the click has settled.
+  const told = async () => (clicked.isError ? clicked : await agent.result("snapshot")).text;
+  await expect.poll(told).toMatch(/^unsupported: .*password manager.*ask the owner/);
+  await agent.call("close");
+  const [tab] = (await agent.call("tabs", { action: "list" })).match(/^t\d+(?= .*\[owner's])/m);
+  expect(await agent.fails("unsupported", "snapshot", { tab })).toContain("turn that extension off");
 });
 
 const BREAKS = {

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { useLoans } from "../support/loans.ts";
 import { refOf } from "../support/world.ts";
@@ -75,6 +77,26 @@ test("a frame that loaded from a site off the list is neither read nor pictured"
   await expect.poll(() => agent.call("snapshot", { tab: tab.name })).toContain("Another balance");
   expect(await picture()).not.toBe(first);
   expect(await own.value(tab.id, "getComputedStyle(inner).opacity")).toBe("1");
+});
+
+test("a read ends when the owner goes to a hidden site in the middle of it, and saves nothing", async () => {
+  allow(`sensitive_patterns: ["localhost"]`);
+  const tab = await open("<p>Ticket");
+  const bank = site.crossPage("<h1>Balance: 12</h1>");
+  await own.inWorker(`{
+    const send = chrome.debugger.sendCommand;
+    chrome.debugger.sendCommand = async (session, method, params) => {
+      if (method === "Page.captureScreenshot") {
+        chrome.debugger.sendCommand = send;
+        await chrome.tabs.update(${tab.id}, { url: "${bank}" });
+        while ((await chrome.tabs.get(${tab.id})).status !== "complete");
+      }
+      return send(session, method, params);
+    };
+  } 0`);
+  const refusal = await agent.fails("not_found", "take_screenshot", { tab: tab.name, filename: "seen.png" });
+  expect(refusal).not.toContain("localhost");
+  expect([existsSync(join(world.project, "seen.png")), await own.isDebugged(tab.id)]).toEqual([false, false]);
 });
 
 test("anything but a read gets not_borrowed, and a ref from a read works once the tab is borrowed", async () => {

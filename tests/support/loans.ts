@@ -3,12 +3,8 @@ import { afterEach, beforeAll, expect } from "vitest";
 import { openViewer } from "./dashboard.ts";
 import { startOwnBrowser } from "./own-browser.ts";
 import { ownerOf } from "./owner.ts";
+import { requestOf } from "./scenes.ts";
 import { useWorld } from "./world.ts";
-
-export function requestOf(text) {
-  expect(text).toMatch(/^pending r\d+: /);
-  return /r\d+/.exec(text)[0];
-}
 
 /** The agent has the default profile. After each test its task ends, and the owner is back to one blank tab. */
 export function useLoans(options) {
@@ -77,11 +73,7 @@ export function useLoans(options) {
   afterEach(async () => {
     await agent.result("close");
     owner.setPolicy("");
-    const others = (await own.tabs()).filter(({ id }) => id !== first.id);
-    await own.chrome(
-      "tabs.remove",
-      others.map(({ id }) => id),
-    );
+    await own.closeAllBut(first);
   });
   return scene;
 }

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { vi } from "vitest";
 import { Connection } from "../../src/cdp/connection.ts";
 import { pipeTransport } from "../../src/cdp/transport.ts";
@@ -72,6 +73,12 @@ export async function startOwnBrowser(world, { args = [], env = {}, extensions =
 
   const targetOf = async (tabId) => (await own.chrome("debugger.getTargets")).find((one) => one.tabId === tabId).id;
 
+  /** A worker has its API only once it runs, and one that is starting or stopping may never answer. */
+  const started = () => {
+    const question = `!globalThis.isOld && chrome.storage.session.get("id").then(({ id }) => id)`;
+    return until(() => Promise.race([own.inWorker(question), sleep(2000, false, { ref: false })]));
+  };
+
   const own = {
     pid: child.pid,
     downloads,
@@ -90,9 +97,18 @@ export async function startOwnBrowser(world, { args = [], env = {}, extensions =
       const { id } = window
         ? (await own.chrome("windows.create", { url, ...options })).tabs[0]
         : await own.chrome("tabs.create", { url, ...options });
-      await until(async () => (await own.chrome("tabs.get", id)).status === "complete");
-      return own.chrome("tabs.get", id);
+      return until(async () => {
+        const tab = await own.chrome("tabs.get", id);
+        return tab.status === "complete" && tab.url && !tab.pendingUrl && tab;
+      });
     },
+    /** Some of the others may be closing already. */
+    closeAllBut: (kept) =>
+      until(async () => {
+        const others = (await own.tabs()).filter(({ id }) => id !== kept.id);
+        for (const { id } of others) await own.chrome("tabs.remove", id).catch(() => {});
+        return others.length === 0;
+      }),
     /** The value of an expression in a tab, as after a gesture. */
     value: async (tabId, expression) => evaluateIn(await targetOf(tabId), expression),
     /** Lends a DevTools session of a tab, as for real input. */
@@ -109,8 +125,11 @@ export async function startOwnBrowser(world, { args = [], env = {}, extensions =
         await chrome.debugger.detach({ tabId });
         chrome.debugger.onDetach.dispatch({ tabId }, "canceled_by_user");
       })))`),
+    /** Resolves once its successor runs. */
     async stopWorker() {
+      await own.inWorker("globalThis.isOld = true");
       await browser.send("Target.closeTarget", { targetId: await worker() });
+      await started();
     },
     /** Resolves once the running daemon has the browser. */
     connected: () => until(async () => (await world.status()).browsers.some(({ profile }) => profile === "own")),
@@ -122,7 +141,6 @@ export async function startOwnBrowser(world, { args = [], env = {}, extensions =
     },
   };
   world.cleanups.push(own.close);
-  // The worker has its API only once it runs.
-  await until(async () => (await own.chrome("storage.session.get", "id")).id);
+  await started();
   return own;
 }

@@ -17,6 +17,21 @@ function centreOfControl(name) {
   return control && { x: x + width / 2, y: y + height / 2 };
 }
 
+/** Runs in the page. Notes whether a click reaches the control, and keeps one that misses from any other. */
+function watchClick(name) {
+  window.hasClicked = false;
+  window.stopWatching = new AbortController();
+  const note = (event) => {
+    if (window.hasClicked) return;
+    const control = event.target.closest("button, a, label");
+    window.hasClicked = (control?.ariaLabel ?? control?.textContent.trim()) === name && control.ariaDisabled !== "true";
+    if (window.hasClicked) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  addEventListener("click", note, { capture: true, signal: window.stopWatching.signal });
+}
+
 /** Runs in the page. A toast leaves after a while, and a slow test must not miss it. */
 function keepToasts() {
   window.toasts = new Set();
@@ -57,10 +72,16 @@ async function attach(own, targetId) {
       return place;
     },
     mouse: (type, place) => session.send("Input.dispatchMouseEvent", { type, ...place, button: "left", clickCount: 1 }),
+    /** Presses again if news from the daemon has moved the control from under the pointer. */
     async click(name) {
-      const place = await panel.placeOf(name);
-      await panel.mouse("mousePressed", place);
-      await panel.mouse("mouseReleased", place);
+      for (let tries = 0; tries < 10; tries++) {
+        const place = await panel.placeOf(name);
+        await panel.value(`(${watchClick})(${JSON.stringify(name)})`);
+        await panel.mouse("mousePressed", place);
+        await panel.mouse("mouseReleased", place);
+        if (await panel.value("stopWatching.abort(), hasClicked")) return;
+      }
+      expect.fail(`no click reached ${name}`);
     },
     /** Presses again if the guard refuses, as it does when the debugging bar happens to leave just then. */
     async clickUntil(name, text, midway = "") {

@@ -6,6 +6,8 @@ import { isRefusedForWarning, Warnings } from "./warnings.js";
 
 const TRIES = 100;
 const RETRY_MS = 30;
+/** What commands are answered with once the browser has thrown the debugger out, ahead of the event that says why. */
+const THROWN_OUT = /^(Detached while handling command|Debugger is not attached|Cannot access a chrome-extension:)/;
 
 /** The extension's API wraps the protocol's error in JSON. */
 function protocolMessage({ message }: Error): string {
@@ -36,6 +38,8 @@ export class DebuggerTransport implements Transport {
   constructor(
     readonly channel: Channel,
     readonly closeTarget: (targetId: string) => Promise<void>,
+    /** Ends the tab's page. */
+    readonly thrownOut: (tabId: number) => Promise<void>,
   ) {}
 
   listen(onMessage: (message: Message) => void, onClose: () => void): void {
@@ -61,11 +65,14 @@ export class DebuggerTransport implements Transport {
     const debuggee = this.#debuggees.get(sessionId ?? "");
     if (debuggee) {
       const command = [debuggee, method, params ?? {}];
-      const warnings = this.#warnings.get(debuggee.tabId ?? -1);
+      const { tabId = -1 } = debuggee;
+      const warnings = this.#warnings.get(tabId);
       const amended: Reply = (error, result) => reply(error, warnings?.amend(method, result) ?? result);
       this.channel.send("debugger.sendCommand", command, (error, result) => {
         if (triesLeft > 1 && isBetweenDocuments(method, error))
           return void setTimeout(() => this.send(message, triesLeft - 1), RETRY_MS);
+        if (THROWN_OUT.test(error?.message ?? "") && this.#debuggees.has(sessionId ?? ""))
+          return void this.thrownOut(tabId).then(() => reply(error));
         if (!warnings || !isRefusedForWarning(error)) return amended(error, result);
         void warnings.leave().then(() => this.channel.send("debugger.sendCommand", command, amended));
       });

@@ -48,7 +48,11 @@ export class OwnBrowser extends Browser {
     super();
     this.facts = { pid: null, product, mode: "window" };
     this.windows = new AgentWindows(channel);
-    this.#transport = new DebuggerTransport(channel, (targetId) => this.#closeTarget(targetId));
+    this.#transport = new DebuggerTransport(
+      channel,
+      (targetId) => this.#closeTarget(targetId),
+      (tabId) => this.#onDetach(tabId),
+    );
     this.#connection = new Connection(this.#transport);
     this.#backstop = new Backstop(channel, (page) => this.tabIdOf(page));
     this.#downloads = new OwnDownloads(channel, (page, frameId) => this.#claimDownload(page, frameId));
@@ -122,7 +126,8 @@ export class OwnBrowser extends Browser {
     await within(Promise.allSettled(farewells), FAREWELL_MS);
     if (this.pageOf(tabId) !== page) return;
     this.#end(tabId, "detached");
-    await Promise.all([this.channel.call("debugger.detach", { tabId }).catch(ignore), this.#backstop.uncover(page)]);
+    const leaving = [this.channel.call("debugger.detach", { tabId }), this.#backstop.uncover(page)];
+    await within(Promise.allSettled(leaving), STOP_MS);
   }
 
   async reconcile(): Promise<void> {
@@ -149,7 +154,9 @@ export class OwnBrowser extends Browser {
       channel.call("debugger.attach", { tabId }, "1.3").catch((error: unknown) => {
         if (error instanceof Failure) throw error;
         const said = messageOf(error).replace(/\.$/, "");
-        const next = "Nothing was done. Use another tab, or ask the owner.";
+        const next = said.includes("chrome-extension:")
+          ? "Nothing was done. Ask the owner to close the other extension's frame there, such as a password manager's menu, or to turn that extension off for the site."
+          : "Nothing was done. Use another tab, or ask the owner.";
         throw new Failure("unsupported", `the browser does not let tabwarden into that tab (${said}). ${next}`);
       }),
     ]);
@@ -220,7 +227,7 @@ export class OwnBrowser extends Browser {
     return claimant;
   }
 
-  async #onDetach(tabId: number, reason: string): Promise<void> {
+  async #onDetach(tabId: number, reason?: string): Promise<void> {
     const page = this.pageOf(tabId);
     if (!page) return;
     if (reason === "canceled_by_user") return this.#end(tabId, "dismissed");

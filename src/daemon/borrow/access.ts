@@ -3,7 +3,6 @@ import { Failure } from "../../core/errors.js";
 import { quote } from "../../core/text.js";
 import type { Parts } from "../parts.js";
 import type { Task } from "../tasks.js";
-import { maySeeOwnersTabs } from "./candidates.js";
 
 export function howToBorrow(id: string): string {
   return `ask for it with browser_tabs {"action":"borrow","tab":"${id}"}`;
@@ -26,7 +25,7 @@ export function refuseIfReserved({ loans }: Parts, task: Task, id: string): void
 }
 
 /** Whether the id is that of one of the owner's tabs that no agent holds. */
-export function isOwners({ loans, candidates }: Parts, task: Task, id: string): boolean {
+export function isOwners({ loans, candidates }: Parts, id: string): boolean {
   const loan = loans.get(id);
-  return loan ? !loan.isHeld : candidates.get(id) !== undefined && maySeeOwnersTabs(task);
+  return loan ? !loan.isHeld : candidates.get(id) !== undefined;
 }

@@ -1,9 +1,9 @@
-import { type Deadline, LATE, within } from "../../core/deadline.js";
+import { type Deadline, ignore, LATE, within } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import { type Page, PageEnded } from "../../page/page.js";
 import type { Tab } from "../tabs/tab.js";
 import type { Candidate } from "./candidates.js";
-import type { Own } from "./own.js";
+import { answered, type Own } from "./own.js";
 
 const READY_MS = 8000;
 const FRAMES_MS = 3000;
@@ -19,7 +19,11 @@ export function explainCrash(error: unknown, id: string): unknown {
 
 /** Gives a tab the page that the owner has open. Whoever calls this detaches `tab.page`, even after a failure. */
 export async function attachPage(own: Own, { id, browserTab }: Candidate, tab: Tab, deadline: Deadline): Promise<Page> {
-  const page = await own.browser.attachTab(browserTab, tab.host, tab.tenure);
+  const attaching = own.browser.attachTab(browserTab, tab.host, tab.tenure);
+  const page = await answered(attaching).catch((error: unknown) => {
+    attaching.then((late) => own.browser.detach(late)).catch(ignore);
+    throw error;
+  });
   tab.page = page;
   if ((await within(page.life.race(page.ready), READY_MS, deadline)) === LATE)
     throw new Failure(

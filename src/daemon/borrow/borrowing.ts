@@ -114,6 +114,7 @@ class Borrowing {
     const { loans } = this.parts;
     const { record, life } = this.loan;
     record.place = await placeOf(own, found, loans.others(this.loan));
+    record.target = await own.targetOf(found.id);
     const window = (await own.call("windows.getAll")).find(({ id }) => id === found.windowId);
     life.throwIfAborted();
     // The tab of a popup or an installed app cannot leave its window.

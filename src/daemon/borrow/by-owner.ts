@@ -13,7 +13,7 @@ import { type Command, defineCommand } from "../commands/define.js";
 import type { Parts } from "../parts.js";
 import { safeUrl } from "../tabs/checkpoints.js";
 import { borrow } from "./borrowing.js";
-import { isForbidden, maySeeOwnersTabs } from "./candidates.js";
+import { isForbidden } from "./candidates.js";
 import type { Loan } from "./loan.js";
 import { Own } from "./own.js";
 
@@ -49,8 +49,7 @@ export const takeBackCommand: Command = defineCommand({
 
 async function lend(parts: Parts, browserTab: number, taskId: string, inPlace: boolean): Promise<{ tab: string }> {
   const task = parts.tasks.all().find(({ id }) => id === taskId);
-  if (!task || !maySeeOwnersTabs(task))
-    throw new Failure("not_found", "that agent's task has ended. Nothing was lent. Choose another agent.");
+  if (!task) throw new Failure("not_found", "that agent's task has ended. Nothing was lent. Choose another agent.");
   parts.pause.check(task);
   const own = Own.of(parts);
   const found = own && (await own.tab(browserTab));

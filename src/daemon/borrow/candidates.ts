@@ -13,13 +13,15 @@ import { safeUrl } from "../tabs/checkpoints.js";
 import { Lane } from "../tabs/lane.js";
 import type { Task } from "../tasks.js";
 import type { Loan } from "./loan.js";
-import { type BrowserTab, Own } from "./own.js";
+import { type BrowserTab, Own, RECONNECT_MS } from "./own.js";
 
 const MAX_LISTED = 300;
 const MAX_KNOWN = 5000;
 const MAX_WINDOWS = 100;
 const MAX_READ = 20;
 const FIRST_CONTACT_MS = 2500;
+const NOT_CONNECTED =
+  "note: the owner's browser is not connected, so their tabs are not listed; they can check with tabwarden doctor";
 
 /** One of the owner's tabs that has been given an id. */
 export interface Candidate {
@@ -28,11 +30,6 @@ export interface Candidate {
   readonly browserTab: number;
   /** The debugger is attached for one purpose at a time. */
   readonly lane: Lane;
-}
-
-/** The one place that says which agents know of the owner's tabs at all. Every agent so far is a local one. */
-export function maySeeOwnersTabs(_task: Task): boolean {
-  return true;
 }
 
 export function isForbidden({ url = "", incognito }: BrowserTab, rules: Rules): boolean {
@@ -45,7 +42,7 @@ export function isHidden(tab: BrowserTab, rules: Rules): boolean {
 
 export function titleOf({ redactor }: Task, { title = "", url = "" }: BrowserTab): string {
   // A page without a title has its address for one, private parts and all.
-  const address = /^\w+:\/\/(?:www\.)?([^/?#]*)/.exec(url)?.[1] ?? "";
+  const address = URL.canParse(url) ? new URL(url).host.replace(/^www\./, "") : "";
   const isAddress = title.replace(/^(\w+:\/\/)?(www\.)?/, "").startsWith(`${address}/`);
   return isAddress ? "" : clip(sanitizeText(redactor.apply(title)), 100);
 }
@@ -121,11 +118,12 @@ export class Candidates {
   }
 
   /** Lines for `browser_tabs list`, last used first. */
-  async list(task: Task): Promise<string[]> {
-    const { policies, loans, pause } = this.parts;
+  async list(task: Task, callerProfile: string): Promise<string[]> {
+    const { policies, loans, pause, config } = this.parts;
     // The call may have started the daemon, which the extension has yet to find.
-    const own = await Own.within(this.parts, FIRST_CONTACT_MS - performance.now());
-    if (!own || !maySeeOwnersTabs(task)) return [];
+    const patience = callerProfile === OWN ? RECONNECT_MS : FIRST_CONTACT_MS - performance.now();
+    const own = await Own.within(this.parts, Math.min(patience, config.lastGood.wait_budget));
+    if (!own) return callerProfile === OWN ? [NOT_CONNECTED] : [];
     if (pause.isOn) return ["note: the owner's tabs are not shown while agents are paused"];
     const all = await own.tabs().catch(ignore);
     if (!all) return ["note: the owner's browser does not answer, so their tabs are not listed"];

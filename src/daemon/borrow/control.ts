@@ -19,7 +19,7 @@ export async function borrowFor(
   const { task, caller } = call;
   const id = parts.tabs.identify(task, caller.profile, { tab: named }) ?? named;
   if (!parts.loans.get(id)?.isHeld) {
-    const candidate = isOwners(parts, task, id) && parts.candidates.get(id);
+    const candidate = isOwners(parts, id) && parts.candidates.get(id);
     if (!candidate)
       throw new Failure(
         "not_found",
@@ -57,7 +57,7 @@ export async function returnFor(
   if (loan) return giveBack(call, parts, loan);
   const ending = loans.endings(task).findLast(({ tab }) => !isNamed || tab === meant);
   if (ending) return [`that loan has ended already: ${ending.fate}`, siteLine(ending)];
-  if (meant && isOwners(parts, task, meant)) throw notBorrowed(meant);
+  if (meant && isOwners(parts, meant)) throw notBorrowed(meant);
   throw new Failure(
     "not_borrowed",
     `you have not borrowed ${isNamed ? quote(clip(meant ?? "", 20)) : "a tab"}. Nothing was done. Give up a tab of your own with browser_tabs release.`,

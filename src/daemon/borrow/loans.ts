@@ -163,6 +163,7 @@ export class Loans {
       if (!own && record.stage === "in place")
         return { state: "returned", fate: `returned ${record.tab}, which had stayed in its place` };
       if (!own) throw new Error("the owner's browser is not connected");
+      await this.#recognise(own, record);
       return await this.moves.run(new Deadline(), () =>
         despiteDragging(() => putBack(own, record, this.others(loan), () => this.#saveIfAble())),
       );
@@ -170,6 +171,14 @@ export class Loans {
       record.problem = tail(clip(messageOf(error), 200));
       return { state: "unresolved", fate: `${record.tab} is unresolved: it was not returned (${record.problem})` };
     }
+  }
+
+  /** An extension that was reloaded greets as a new run of the browser would. */
+  async #recognise(own: Own, record: LoanRecord): Promise<void> {
+    const { browserRun, browserTab, target, tab } = record;
+    if (browserRun === own.run || !target || target !== (await own.targetOf(browserTab))) return;
+    record.browserRun = own.run;
+    this.parts.candidates.of(own.run, browserTab, tab);
   }
 
   #conclude(loan: Loan, fate: Fate, why: string | undefined): LoanEnding {

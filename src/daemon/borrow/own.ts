@@ -10,7 +10,7 @@ import type { Tasks } from "../tasks.js";
 
 const ANSWER_MS = 8000;
 /** A worker that has stopped is back within this. */
-const RECONNECT_MS = 6000;
+export const RECONNECT_MS = 6000;
 
 export type BrowserTab = chrome.tabs.Tab & { id: number };
 
@@ -59,6 +59,11 @@ export class Own {
       if (!/No tab with id/i.test(messageOf(error))) throw error;
     });
     return tab ? { ...tab, id } : undefined;
+  }
+
+  /** The debugger's name for a tab, which no other run of the browser gives. */
+  async targetOf(id: number): Promise<string | undefined> {
+    return (await this.call("debugger.getTargets")).find(({ tabId }) => tabId === id)?.id;
   }
 
   isAgentWindow(id: number): boolean {

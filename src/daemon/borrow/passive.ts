@@ -3,6 +3,7 @@ import { OWN } from "../../browser/profiles.js";
 import { type Deadline, ignore } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import { tail } from "../../core/text.js";
+import type { Page } from "../../page/page.js";
 import type { Visit } from "../../page/visit.js";
 import { originOf } from "../../policy/urls.js";
 import type { ToolReport } from "../../tools/define.js";
@@ -10,6 +11,7 @@ import { type Call, refsOf } from "../call.js";
 import { onTab } from "../on-tab.js";
 import type { Parts } from "../parts.js";
 import { siteOf } from "../policy/site-asks.js";
+import { toFailure } from "../results.js";
 import { tabMeant } from "../tabs/lease.js";
 import { Tab } from "../tabs/tab.js";
 import { howToBorrow, isOwners, notBorrowed, refuseIfReserved } from "./access.js";
@@ -21,11 +23,11 @@ const MAX_CHARACTERS = 4_000_000;
 
 /** The owner's tab that a call asks to read in passing, if it does. */
 export function candidateToRead(call: Call, parts: Parts): Candidate | undefined {
-  const { task, intent, input, root } = call;
+  const { intent, input, root } = call;
   const isNamed = input.tab !== undefined || refsOf(intent).length > 0;
   if (!intent.passive || !parts.candidates.any || !isNamed || root !== call) return undefined;
   const id = tabMeant(call, parts);
-  return id !== undefined && isOwners(parts, task, id) ? parts.candidates.get(id) : undefined;
+  return id !== undefined && isOwners(parts, id) ? parts.candidates.get(id) : undefined;
 }
 
 function permit(call: Call, { policies, config }: Parts, id: string, tab: BrowserTab): void {
@@ -53,6 +55,20 @@ function permitStill(call: Call, parts: Parts, id: string, tab: BrowserTab): voi
     call.since = [];
     throw error;
   }
+}
+
+/** Nothing gates this tab, so the read ends the moment that it shows a page which may not be read. */
+function followOwner(page: Page, deadline: Deadline, check: () => void): void {
+  let judged = page.url;
+  page.changed.watch(() => {
+    if (page.url === judged) return;
+    judged = page.url;
+    try {
+      check();
+    } catch (error) {
+      deadline.abort(toFailure(error));
+    }
+  });
 }
 
 /** A cursor cannot come back for more once the debugger has left. */
@@ -90,8 +106,9 @@ export function readPassively(
     refuseIfReserved(parts, call.task, id);
     permit(call, parts, id, found);
     const tab = new Tab(id, call.task, OWN, parts, "read");
+    const check = (): void => permitStill(call, parts, id, { ...found, url: tab.url });
     try {
-      await attachPage(own, candidate, tab, deadline);
+      followOwner(await attachPage(own, candidate, tab, deadline), deadline, check);
       tab.enter(call);
       return await onTab(call, tab, deadline, (visit) => deadline.race(read(visit)));
     } catch (error) {
@@ -99,7 +116,7 @@ export function readPassively(
     } finally {
       const page = tab.retire();
       if (page) await own.browser.detach(page).catch(ignore);
-      if (call.tab) permitStill(call, parts, id, { ...found, url: tab.url });
+      if (call.tab) check();
     }
   });
 }

@@ -1,5 +1,5 @@
 // What the owner does in their browser that ends a loan.
-import type { PageEnd } from "../../page/page.js";
+import { OUT_OF_REACH, type PageEnd } from "../../page/page.js";
 import type { Parts } from "../parts.js";
 import type { Tab } from "../tabs/tab.js";
 import type { Loan } from "./loan.js";
@@ -10,7 +10,7 @@ const CAUSES: Record<PageEnd, string> = {
   "browser-exited": "the owner's browser exited",
   detached: "the debugger left it",
   dismissed: "the owner dismissed the browser's debugging bar",
-  "out-of-reach": "it went to a page that the browser lets no extension control",
+  "out-of-reach": `it ${OUT_OF_REACH.cause}`,
   disconnected: "the link to the owner's browser was lost",
 };
 

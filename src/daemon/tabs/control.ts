@@ -52,7 +52,7 @@ export function tabControl(call: Call, parts: Parts, deadline: Deadline): TabCon
 
   return {
     list: () => tabs.list(task, caller.profile),
-    candidates: () => parts.candidates.list(task),
+    candidates: () => parts.candidates.list(task, caller.profile),
     borrow: (named, inPlace) => borrowFor(call, parts, deadline, named, inPlace),
     return: (named, index) => returnFor(call, parts, named, index),
     returnInstead,

@@ -31,7 +31,7 @@ export function tabMeant({ task, caller, input, intent }: Call, { tabs }: Parts)
 function enterHeld(call: Call, parts: Parts): Tab | undefined {
   const { task, intent } = call;
   const id = tabMeant(call, parts);
-  if (id !== undefined && intent.url && call.input.tab === undefined && isOwners(parts, task, id)) {
+  if (id !== undefined && intent.url && call.input.tab === undefined && isOwners(parts, id)) {
     // Its current tab has gone back to the owner, and it asks for a page and not for that tab.
     task.current.moveOn(id, undefined);
     return undefined;

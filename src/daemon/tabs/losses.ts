@@ -2,7 +2,7 @@
 import { setBounded } from "../../core/bounded.js";
 import { Failure } from "../../core/errors.js";
 import { clip } from "../../core/text.js";
-import type { PageEnd } from "../../page/page.js";
+import { OUT_OF_REACH, type PageEnd } from "../../page/page.js";
 
 export type Cause = PageEnd | "daemon-died" | "daemon-stopped" | "lapsed" | "suspended";
 
@@ -12,7 +12,7 @@ const WORDS: Record<Cause, string> = {
   "browser-exited": "was lost when the browser crashed or was closed",
   detached: "went back to the owner",
   dismissed: "is no longer yours: the owner dismissed the browser's debugging bar",
-  "out-of-reach": "is no longer yours: it went to a page that the browser lets no extension control",
+  "out-of-reach": `is no longer yours: it ${OUT_OF_REACH.cause}`,
   disconnected: "was lost when the link to the owner's browser broke: the browser closed, or its extension restarted",
   "daemon-died": "was lost when the daemon crashed; it has restarted",
   "daemon-stopped": "was lost when the daemon was stopped; it has restarted",
@@ -82,6 +82,7 @@ export class Losses {
 export function lossFailure({ cause, text, successor }: Loss): Failure {
   if (cause === "closed")
     return new Failure("not_found", `${text}. Nothing was done. See your other tabs with browser_tabs list.`);
+  if (cause === "out-of-reach") return new Failure("unsupported", `${text}. Nothing was done. ${OUT_OF_REACH.next}`);
   const code = wasTakenBack(cause) || isLeftOpen(cause) ? "not_found" : "crash";
   const next = successor ? `Go on in ${successor}, or open` : "Open";
   return new Failure(code, `${text}. Nothing was done. ${next} the page again with browser_navigate.`);

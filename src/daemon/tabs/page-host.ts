@@ -149,6 +149,7 @@ export class TabHost implements PageHost {
   }
 
   navigated(): void {
+    if (this.isOnlyRead) return;
     this.parts.memory.mentionPlaybooks(this.tab);
     // Writing the address down can wait until the call's answer is on its way.
     void this.tab.lane.drained.then(() => this.parts.savedTabs.saveSoon());

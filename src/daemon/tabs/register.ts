@@ -121,7 +121,7 @@ export class TabRegister {
   /** The task's tab of that id. */
   held(task: Task, id: string, byRef = false): Tab {
     const tab = this.#tabs.get(id);
-    if (isOwners(this.parts, task, id)) throw notBorrowed(id);
+    if (isOwners(this.parts, id)) throw notBorrowed(id);
     if (tab?.takeover && tab.task.project === task.project) throw takenOver(tab);
     if (tab?.task === task && !tab.free) return tab;
     const loss = task.losses.of(id);
