@@ -31,7 +31,7 @@ export default defineConfig({
     ],
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    // Each file runs a browser of its own, and spends about a third of its time waiting.
+    // Each file runs a browser of its own, and often waits on it, so two cores carry three.
     maxWorkers: 3,
     // A line a test, and no redrawing, where the output is a log.
     reporters: process.env.CI ? ["verbose"] : ["default"],
