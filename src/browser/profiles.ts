@@ -27,6 +27,7 @@ export class Profiles {
   readonly #starting = new Map<string, Promise<Browser>>();
   readonly #started = new Map<string, Browser>();
   readonly #vacated = new Set<string>();
+  #stopping = false;
 
   constructor(readonly settings: ProfileSettings) {
     this.extension.on("connected", (greeting) => {
@@ -49,6 +50,8 @@ export class Profiles {
   browser(profile: string): Promise<Browser>;
   browser(profile: string): Promise<Browser> {
     if (profile === OWN) return this.#awaitOwn();
+    // Closing tabs lets the queue move on. The daemon's exit ends this wait, and the next daemon has the request.
+    if (this.#stopping) return new Promise(ignore);
     if (this.#vacated.has(profile)) {
       const message = `the owner is signing in to the profile ${profile}. Nothing was done. Try again once they are done.`;
       return Promise.reject(new Failure("paused", message));
@@ -72,6 +75,7 @@ export class Profiles {
   }
 
   async stop(): Promise<void> {
+    this.#stopping = true;
     await Promise.all([...this.#starting.values()].map((starting) => starting.catch(ignore)));
     await Promise.all([...this.#started.values()].map((browser) => browser.stop()));
   }

@@ -2,6 +2,7 @@ import { chmodSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, utim
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { findBrowser } from "../../src/browser/find.ts";
 import { Home } from "../../src/store/home.ts";
 import { Link } from "../../src/wire/link.ts";
 import { expectGone, processesOf, tcpListenersOf } from "../support/processes.ts";
@@ -64,6 +65,22 @@ test("logins outlast a stop and a killed daemon, stay in their profile, and old 
   await other.call("navigate", { url });
   expect(await other.value(LOGINS)).toEqual(SIGNED_IN);
   expect(world.site.received("/account")).toHaveLength(5);
+});
+
+test("a stop starts no new browser for a request that was waiting for a tab", async () => {
+  const world = await ownWorld({ config: "wait_budget: 1s\nbrowser: {tabs: {default_max_open: 1}}\n" });
+  const [starts, program] = [join(world.folder, "starts"), join(world.folder, "browser")];
+  writeFileSync(program, `#!/bin/sh\necho started >> "${starts}"\nexec "${findBrowser()}" "$@"\n`, { mode: 0o755 });
+  world.env.TABWARDEN_BROWSER = program;
+  await world.cli(["start"]);
+  const url = world.site.page("Here");
+  await world.cli(["navigate", url, "--agent", "holder"]);
+  await world.cli(["navigate", url, "--agent", "waiter"]);
+  const all = processesOf(world);
+  await world.cli(["stop"]);
+  await expectGone([...all, ...processesOf(world)]);
+  expect(JSON.parse(readFileSync(join(world.home, "tabs.json"), "utf8")).queue).toHaveLength(1);
+  expect(readFileSync(starts, "utf8")).toBe("started\n");
 });
 
 test("a daemon that can no longer be reached ends with its browser", async () => {

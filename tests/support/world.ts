@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -164,7 +165,8 @@ export async function createWorld({ config = "", homeName = "home", env = {} } =
       await world.cli(["stop"]);
       await Promise.all(world.cleanups.map((cleanup) => cleanup()));
       world.site.close();
-      rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+      // The helpers of a browser that a test has killed may still write. Unlike `rmSync`, this lists a folder anew.
+      await rm(folder, { recursive: true, force: true, maxRetries: 5 });
     },
   };
   mkdirSync(join(world.project, ".git"), { recursive: true });
