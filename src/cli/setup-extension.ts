@@ -29,6 +29,7 @@ function explain({ extensionDir, extension, places }: Installed): string[] {
     `     ${extensionDir}`,
     "",
     "Pin its icon, which opens the side panel and counts waiting requests. tabwarden doctor checks the connection.",
+    "Agents need your yes for each site in this browser, unless you list it under allow in policy.yaml.",
   ];
 }
 

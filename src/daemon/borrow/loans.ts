@@ -157,7 +157,8 @@ export class Loans {
 
   async #putBack(loan: Loan): Promise<Fate> {
     const { record } = loan;
-    if (record.stage === "reserved") return { state: "returned", fate: `${record.tab} was never moved` };
+    if (record.stage === "reserved")
+      return { state: "returned", fate: `the request for ${record.tab} is withdrawn; it was never moved` };
     try {
       const own = await Own.within(this.parts);
       if (!own && record.stage === "in place")
