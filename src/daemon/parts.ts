@@ -21,6 +21,7 @@ import { CallPath } from "./call-path.js";
 import { Chats } from "./chat/chats.js";
 import { Dashboard } from "./dashboard/dashboard.js";
 import { Troubles } from "./failures/troubles.js";
+import { Guests } from "./guests/guests.js";
 import { Recordings } from "./live/recordings.js";
 import { Memory } from "./memory.js";
 import { Login } from "./owner/login.js";
@@ -86,6 +87,7 @@ export class Parts {
   readonly recordings = new Recordings();
   readonly chats = new Chats(this);
   readonly mail = new Mail();
+  readonly guests: Guests;
   readonly calls: CallPath;
 
   constructor(readonly home: Home) {
@@ -138,6 +140,7 @@ export class Parts {
       ended: (task, ending) => this.leases.endTask(task, ending),
     });
     this.projects = new Projects(this);
+    this.guests = new Guests(this);
     this.calls = new CallPath(this);
   }
 

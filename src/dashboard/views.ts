@@ -204,3 +204,27 @@ export interface Settings {
   runs: { project: string; name: string; goal: string; done: string[]; next: string[]; savedAt: string | null }[];
   secrets: { name: string; kind: string; domains: string[]; store: string }[];
 }
+
+export const GUEST_ROLES = ["watch", "drive", "approve"] as const;
+export type GuestRole = (typeof GUEST_ROLES)[number];
+
+export interface InvitationView {
+  /** The guest keeps it. */
+  id: string;
+  name: string | null;
+  role: GuestRole;
+  project: string;
+  tabs: string[];
+  allTabs: boolean;
+  expiresAt: string;
+}
+
+export interface GuestView extends Omit<InvitationView, "expiresAt"> {
+  name: string;
+  state: "waiting" | "admitted";
+  /** The request that admits one who waits. */
+  request: string | null;
+  /** They have a page open. */
+  online: boolean;
+  joinedAt: string;
+}
