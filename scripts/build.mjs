@@ -8,8 +8,14 @@ import { build } from "esbuild";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
-/** Parts that the command loads only when asked for. @type {Record<string, string>} */
-const LAZY = { mcp: "mcp/server", doctor: "doctor/doctor", demo: "demo/demo", replay: "replay/replay" };
+/** Parts that a process loads only when asked for. @type {Record<string, string>} */
+const LAZY = {
+  mcp: "mcp/server",
+  "mcp-http": "mcp/http",
+  doctor: "doctor/doctor",
+  demo: "demo/demo",
+  replay: "replay/replay",
+};
 /** @type {Set<string>} */
 const bundledPackages = new Set();
 
@@ -62,7 +68,7 @@ const lazyParts = {
   name: "lazy-parts",
   setup(plugin) {
     plugin.onResolve({ filter: /^\.\./ }, ({ kind, path }) => {
-      const part = Object.keys(LAZY).find((name) => path === `../${LAZY[name]}.js`);
+      const part = Object.keys(LAZY).find((name) => path.endsWith(`../${LAZY[name]}.js`));
       return kind === "dynamic-import" && part ? { path: `./${part}.cjs`, external: true } : undefined;
     });
   },

@@ -71,6 +71,7 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
         browser,
         browsers,
         dashboard: status?.dashboard ?? null,
+        serving: status?.serving ?? null,
         tabs,
         ...(unresolved.length > 0 && { unresolved }),
       }),
@@ -90,6 +91,7 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
     ...(status?.dashboard
       ? [`view     dashboard on port ${status.dashboard.port}, with ${count(status.dashboard.viewers, "page")} open`]
       : []),
+    ...(status?.serving ? [`serving  ${status.serving.url}, listening on ${status.serving.listen}`] : []),
     ...tabs.map(
       ({ id, agent, url, borrowed }) => `tab      ${id} ${url} (${borrowed ? "borrowed by " : ""}${tail(agent)})`,
     ),

@@ -38,6 +38,7 @@ export class Daemon {
     return {
       extension: extension && { version: extension.version, product: extension.product, usable: !mismatched },
       dashboard: port === undefined ? undefined : { port, viewers: pages },
+      serving: this.parts.serving.status,
       pid: process.pid,
       unresolved: unresolvedViews(this.parts),
       version: VERSION,
@@ -67,6 +68,7 @@ export class Daemon {
     // Each step runs though another fails, as all that write do once the home has been deleted.
     for (const step of [
       () => this.parts.savedTabs.shutDown(),
+      () => this.parts.serving.stop(),
       () => this.parts.lastTabs.note(),
       () => this.parts.loans.shutDown(),
       () => this.parts.login.close(),

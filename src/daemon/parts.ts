@@ -33,6 +33,8 @@ import { ProfileChoice } from "./profiles/choice.js";
 import { LastTabs } from "./profiles/last-tabs.js";
 import { OwnTabs } from "./profiles/own-tabs.js";
 import { Projects } from "./projects/projects.js";
+import { RemoteAgents } from "./remote/agents.js";
+import { Serving } from "./sharing/serving.js";
 import { Addresses } from "./tabs/addresses.js";
 import { Allocator } from "./tabs/allocator.js";
 import { Checkpoints } from "./tabs/checkpoints.js";
@@ -89,6 +91,8 @@ export class Parts {
   readonly mail = new Mail();
   readonly guests: Guests;
   readonly calls: CallPath;
+  readonly remoteAgents: RemoteAgents;
+  readonly serving = new Serving(this);
 
   constructor(readonly home: Home) {
     this.config = new LiveConfig(home);
@@ -142,6 +146,7 @@ export class Parts {
     this.projects = new Projects(this);
     this.guests = new Guests(this);
     this.calls = new CallPath(this);
+    this.remoteAgents = new RemoteAgents(this);
   }
 
   nextRequestId(): string {

@@ -23,6 +23,13 @@ export interface Caller {
   readonly profile: string;
   readonly files: ProjectFiles;
   readonly lasting: boolean;
+  /** It came over the network, with a key. */
+  readonly remote?: Remote;
+}
+
+export interface Remote {
+  /** Tells it from whoever had its name before, or claims it on this machine. */
+  readonly id: string;
 }
 
 const MAX_TASKS = 1000;
@@ -59,6 +66,7 @@ export class Task {
     readonly files: ProjectFiles,
     nextRequestId: () => string,
     readonly redactor: Redactor,
+    readonly remote?: Remote,
   ) {
     this.requests = new Requests(nextRequestId, this.redactor, this.holds.changed);
   }
@@ -125,11 +133,11 @@ export class Tasks {
   /** The task of a caller or of one of its subagents, begun if need be. */
   of(caller: Caller, subagent: string | undefined): Task {
     const agent = subagent === undefined || subagent === caller.agent ? caller.agent : `${caller.agent}/${subagent}`;
-    const key = JSON.stringify([caller.files.project.root, agent]);
+    const key = JSON.stringify([caller.files.project.root, agent, caller.remote?.id]);
     let task = this.#tasks.get(key);
     if (!task) {
       if (this.#tasks.size >= MAX_TASKS) this.#makeRoom();
-      task = new Task(agent, caller.files, this.hooks.nextRequestId, this.hooks.newRedactor());
+      task = new Task(agent, caller.files, this.hooks.nextRequestId, this.hooks.newRedactor(), caller.remote);
       this.#tasks.set(key, task);
       task.life.onAbort(() => this.#tasks.delete(key));
       this.hooks.started(task);
@@ -155,7 +163,8 @@ export class Tasks {
   connected(caller: Caller): void {
     this.#connected.add(caller);
     for (const task of this.#tasks.values()) {
-      if (task.project !== caller.files.project.root || task.agent.split("/")[0] !== caller.agent) continue;
+      const isSame = task.agent.split("/")[0] === caller.agent && task.remote?.id === caller.remote?.id;
+      if (!isSame || task.project !== caller.files.project.root) continue;
       clearTimeout(task.graceTimer);
       task.callers.add(caller);
     }

@@ -1,22 +1,19 @@
-// The dashboard's listener on loopback: the checks on every request, the page's files, and the socket's handshake.
+// A page's routes, on whichever listener: the checks on every request, its files, and the socket's handshake.
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { createServer, type IncomingMessage, type Server, type ServerResponse, STATUS_CODES } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { ServerResponse } from "node:http";
 import { join } from "node:path";
 import type { Duplex } from "node:stream";
 import { type WebSocket, WebSocketServer } from "ws";
 import * as z from "zod";
-import { ignore } from "../core/deadline.js";
-import type { Access } from "./access.js";
+import { parseJson } from "../core/json.js";
+import { Rate } from "../core/rate.js";
+import { jsonOf, pathOf, Refusal } from "../sharing/http.js";
+import type { Arrival, Site } from "../sharing/listener.js";
 import { ROUTES, type Route } from "./table.js";
-import { type Handlers, SIGNED_OUT, Viewer } from "./viewer.js";
+import { SIGNED_OUT } from "./viewer.js";
 
-const HOST = "127.0.0.1";
-const MAX_BODY_BYTES = 4096;
 const MAX_MESSAGE_BYTES = 1024 * 1024;
-const MAX_CONNECTIONS = 128;
 const HANDSHAKE_MS = 10_000;
 
 const FILES: Partial<Record<Route, [file: string, type: string]>> = {
@@ -26,127 +23,95 @@ const FILES: Partial<Record<Route, [file: string, type: string]>> = {
   "GET /icon.svg": ["icon.svg", "image/svg+xml"],
 };
 
-const enrolment = z.object({ code: z.string(), publicKey: z.base64().max(200) });
+const enrolment = z.object({ code: z.string(), publicKey: z.base64().max(200), name: z.string().optional() });
 const proof = z.object({ publicKey: z.string(), signature: z.string() });
 
-function parse<T>(schema: z.ZodType<T>, text: string): T | undefined {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
+export interface PageHost {
+  /** Where the page's files are, within `dist`. */
+  folder: string;
+  /** Spends a code. Returns whether it was good. */
+  enrol(code: string, publicKey: string, name: string | undefined): boolean;
+  /** Takes the socket, if a page that it knows has signed the challenge. */
+  admit(challenge: string, publicKey: string, signature: string, socket: WebSocket): boolean;
 }
 
-async function bodyOf(request: IncomingMessage): Promise<string | undefined> {
-  let body = "";
-  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-    body += chunk;
-    if (body.length > MAX_BODY_BYTES) return undefined;
-  }
-  return body;
+function routeOf({ request, origin }: Arrival, method: string | undefined): Route {
+  const { headers } = request;
+  const isOwn = headers.origin === origin;
+  // Another port of this host counts as the same site, and is not this origin.
+  const isFollowedLink = headers["sec-fetch-dest"] === "document" && method === "GET";
+  const isForeign = !["none", "same-origin"].includes(String(headers["sec-fetch-site"] ?? "none"));
+  if ((headers.origin !== undefined && !isOwn) || (isForeign && !isFollowedLink)) throw new Refusal(403);
+  const route = `${method} ${pathOf(request)}`;
+  if (!Object.hasOwn(ROUTES, route)) throw new Refusal(404);
+  if (ROUTES[route as Route] !== "public" && !isOwn) throw new Refusal(403);
+  return route as Route;
 }
 
-export interface ServerHost {
-  access: Access;
-  handlers: Handlers;
-  joined(viewer: Viewer): void;
+function headersFor(origin: string): Map<string, string> {
+  const policy = [
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "img-src 'self' data: blob:",
+    `connect-src 'self' ${origin.replace(/^http/, "ws")}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+  ];
+  return new Map([
+    ["content-security-policy", policy.join("; ")],
+    ["x-frame-options", "DENY"],
+    ["x-content-type-options", "nosniff"],
+    ["cross-origin-opener-policy", "same-origin"],
+    ["cross-origin-resource-policy", "same-origin"],
+    ["referrer-policy", "same-origin"],
+    ["cache-control", "no-store"],
+  ]);
 }
 
-export class DashboardServer {
-  readonly #http: Server = createServer({ requestTimeout: HANDSHAKE_MS, headersTimeout: HANDSHAKE_MS });
+export class PageSite implements Site {
   readonly #sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES, clientTracking: false });
+  readonly #fileReads = new Rate(200, 20);
 
-  constructor(readonly host: ServerHost) {
-    this.#http.maxConnections = MAX_CONNECTIONS;
-    this.#http.on("request", (request, response) => this.#answer(request, response).catch(() => response.destroy()));
-    this.#http.on("upgrade", (request, socket, head) => this.#upgrade(request, socket, head));
+  constructor(readonly host: PageHost) {}
+
+  async request(arrival: Arrival, response: ServerResponse): Promise<void> {
+    const { request, origin } = arrival;
+    response.setHeaders(headersFor(origin));
+    const [file, type = "text/plain"] = FILES[routeOf(arrival, request.method?.replace("HEAD", "GET"))] ?? [];
+    const body = await (file ? this.#read(arrival, file) : this.#enrol(arrival));
+    response.writeHead(200, { "content-type": `${type}; charset=utf-8` }).end(body);
   }
 
-  get port(): number {
-    return (this.#http.address() as AddressInfo).port;
+  upgrade(arrival: Arrival, socket: Duplex, head: Buffer): void {
+    routeOf(arrival, "UPGRADE");
+    this.#sockets.handleUpgrade(arrival.request, socket, head, (opened) => this.#greet(arrival, opened));
   }
 
-  get origin(): string {
-    return `http://${HOST}:${this.port}`;
+  #read({ request }: Arrival, file: string): Promise<Buffer> {
+    if (!this.#fileReads.take(request.socket.remoteAddress)) throw new Refusal(429, undefined, { "retry-after": "1" });
+    return readFile(join(__dirname, this.host.folder, file));
   }
 
-  async listen(port: number): Promise<void> {
-    await once(this.#http.listen(port, HOST), "listening");
+  async #enrol({ request, wrongKey }: Arrival): Promise<string> {
+    const { code, publicKey, name } = await jsonOf(request, enrolment);
+    if (!this.host.enrol(code, publicKey, name)) throw wrongKey();
+    return "OK";
   }
 
-  /** The request's route, or the status that refuses it. */
-  #route({ url = "", headers }: IncomingMessage, method: string | undefined): Route | number {
-    // A name that was pointed at loopback afterwards arrives under that name.
-    if (![`${HOST}:${this.port}`, `localhost:${this.port}`].includes(headers.host ?? "")) return 403;
-    const isOwn = headers.origin === `http://${headers.host}`;
-    // Another port of this host counts as the same site, and is not this origin.
-    const isFollowedLink = headers["sec-fetch-dest"] === "document" && method === "GET";
-    const isForeign = !["none", "same-origin"].includes(String(headers["sec-fetch-site"] ?? "none"));
-    if ((headers.origin !== undefined && !isOwn) || (isForeign && !isFollowedLink)) return 403;
-    const route = `${method} ${url.split("?")[0]}`;
-    if (!Object.hasOwn(ROUTES, route)) return 404;
-    return ROUTES[route as Route] === "public" || isOwn ? (route as Route) : 403;
-  }
-
-  #headers(): Record<string, string> {
-    const policy = [
-      "default-src 'none'",
-      "script-src 'self'",
-      "style-src 'self'",
-      "img-src 'self' data: blob:",
-      `connect-src 'self' ws://${HOST}:${this.port} ws://localhost:${this.port}`,
-      "base-uri 'none'",
-      "form-action 'none'",
-      "frame-ancestors 'none'",
-    ];
-    return {
-      "content-security-policy": policy.join("; "),
-      "x-frame-options": "DENY",
-      "x-content-type-options": "nosniff",
-      "cross-origin-opener-policy": "same-origin",
-      "cross-origin-resource-policy": "same-origin",
-      "referrer-policy": "same-origin",
-      "cache-control": "no-store",
-    };
-  }
-
-  async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const route = this.#route(request, request.method === "HEAD" ? "GET" : request.method);
-    const [file, type = "text/plain"] = (typeof route === "string" && FILES[route]) || [];
-    const status = typeof route === "number" ? route : file ? 200 : await this.#enrol(request);
-    const body = file ? await readFile(join(__dirname, "ui", file)) : STATUS_CODES[status];
-    // What is left of a refused body is never read.
-    const closes = status >= 400 && { connection: "close" };
-    response.writeHead(status, { ...this.#headers(), "content-type": `${type}; charset=utf-8`, ...closes }).end(body);
-  }
-
-  async #enrol(request: IncomingMessage): Promise<number> {
-    const body = await bodyOf(request);
-    if (body === undefined) return 413;
-    const given = parse(enrolment, body);
-    if (!given) return 400;
-    return this.host.access.enrol(given.code, given.publicKey) ? 200 : 401;
-  }
-
-  #upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
-    socket.on("error", ignore);
-    const route = this.#route(request, "UPGRADE");
-    if (typeof route === "string") this.#sockets.handleUpgrade(request, socket, head, (opened) => this.#greet(opened));
-    else socket.end(`HTTP/1.1 ${route} ${STATUS_CODES[route]}\r\nconnection: close\r\n\r\n`, () => socket.destroy());
-  }
-
-  #greet(socket: WebSocket): void {
-    const { access, handlers } = this.host;
+  #greet({ origin, trust }: Arrival, socket: WebSocket): void {
     const challenge = randomBytes(24).toString("base64url");
     const patience = setTimeout(() => socket.terminate(), HANDSHAKE_MS);
     socket.on("error", () => socket.terminate());
+    socket.once("close", () => clearTimeout(patience));
     socket.once("message", (text) => {
-      const given = parse(proof, String(text));
+      const { data: given } = proof.safeParse(parseJson(String(text)));
       // With the port in it, a signature that was given to another listener is of no use here.
-      const role = given && access.admit(`${this.port} ${challenge}`, given.publicKey, given.signature);
-      if (!role) return socket.close(SIGNED_OUT);
+      const signed = `${new URL(origin).port} ${challenge}`;
+      if (!given || !this.host.admit(signed, given.publicKey, given.signature, socket)) return socket.close(SIGNED_OUT);
       clearTimeout(patience);
-      this.host.joined(new Viewer(socket, given.publicKey, role, handlers));
+      trust();
     });
     socket.send(JSON.stringify({ challenge }));
   }

@@ -24,6 +24,11 @@ export const ROUTES = {
 
 export type Route = keyof typeof ROUTES;
 
+/** For programs, beside the guests' page and never on the owner's port. A `key` is a token, or a joined guest's. */
+export const AGENT_ROUTES = { "/mcp": "key" } as const;
+
+export type AgentRoute = keyof typeof AGENT_ROUTES;
+
 export interface Events {
   welcome: { rights: readonly Right[]; version: string };
   /** These three come whole, at the start and after each change. Oldest first. */

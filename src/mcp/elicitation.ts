@@ -12,13 +12,12 @@ import { setBounded } from "../core/bounded.js";
 import { ignore, within } from "../core/deadline.js";
 import type { DaemonClient } from "../wire/client.js";
 import type { CallResult, Prompt } from "../wire/messages.js";
+import type { Input } from "./tools-server.js";
 
 /** A call that waits for the owner answers within a second; its prompt stays open after that. */
 const QUICK_ANSWER_MS = 500;
 const LONGEST_PROMPT_MS = 24 * 86_400_000;
 const NO_FIELDS = { type: "object", properties: {} } as const;
-
-type Input = Record<string, unknown> | undefined;
 
 export class ElicitingCalls {
   /** From revision 2026-07-28 on, a client prompts between two rounds of a call. These are the first rounds' answers. */

@@ -71,6 +71,9 @@ export async function moveInto(folder: string, name: string, source: string): Pr
 }
 
 export class ProjectFiles {
+  /** Whether a file that is saved is of any use to the agent. */
+  readonly keepsFiles: boolean = true;
+
   constructor(
     readonly project: Project,
     readonly home: Home,

@@ -112,7 +112,8 @@ export const fileTools: Tool[] = [
     }),
     cli: { aliases: ["screenshot"], positionals: ["target"] },
     intent: (input) => ({ targets: [input.target], writes: input.filename, passive: true }),
-    async run({ target: where, filename: name, fullPage = false, inline, ...input }, { visit, files }) {
+    async run({ target: where, filename: name, fullPage = false, ...input }, { visit, files }) {
+      const inline = input.inline || !files.keepsFiles;
       const type = input.type ?? TYPE_BY_EXTENSION[extname(name ?? "").toLowerCase()] ?? "png";
       const element = where === undefined ? undefined : await locate(visit, where, "read");
       const { data, width, height, scale, cut, covered } = await screenshot(visit, element, {

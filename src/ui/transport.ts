@@ -14,7 +14,7 @@ export interface Transport {
 export const webSocket: Transport = {
   audience: location.port,
   open(onText, onClose) {
-    const socket = new WebSocket(`ws://${location.host}/socket`);
+    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/socket`);
     socket.onmessage = ({ data }) => onText(data);
     socket.onclose = ({ code }) => onClose(code);
     return {

@@ -54,6 +54,8 @@ export interface DaemonStatus {
   extension?: { version: string; product: string; usable: boolean } | undefined;
   /** While it listens. */
   dashboard?: { port: number; viewers: number } | undefined;
+  /** While remote agents or guests can connect. */
+  serving?: { url: string; listen: string } | undefined;
   tabs: { id: string; agent: string; project: string; profile: string; url: string; borrowed?: boolean }[];
   /** The tasks with a borrowed tab that could not be returned. */
   unresolved?: { task: string; agent: string; state: "unresolved"; tabs: { tab: string; problem: string }[] }[];

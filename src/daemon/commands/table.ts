@@ -17,6 +17,7 @@ import { projectCommands } from "./projects.js";
 import { recordCommands } from "./record.js";
 import { requestCommands } from "./requests.js";
 import { secretCommands } from "./secrets.js";
+import { servingCommands } from "./serving.js";
 import { tabCommands } from "./tabs.js";
 
 const COMMANDS: readonly Command[] = [
@@ -29,6 +30,7 @@ const COMMANDS: readonly Command[] = [
   ...tabCommands,
   ...flowCommands,
   ...recordCommands,
+  ...servingCommands,
 ];
 
 async function missingProof(

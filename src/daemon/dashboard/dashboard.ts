@@ -2,14 +2,15 @@
 import { hasDisplay } from "../../browser/display.js";
 import { Failure, messageOf, systemCode } from "../../core/errors.js";
 import { Access } from "../../dashboard/access.js";
-import type { DashboardServer } from "../../dashboard/server.js";
 import type { Events, Role } from "../../dashboard/table.js";
 import type { Viewer } from "../../dashboard/viewer.js";
+import type { Listener } from "../../sharing/listener.js";
 import { openInBrowser } from "../../wire/open-in-browser.js";
 import { PanelSocket } from "../panel/socket.js";
 import type { Parts } from "../parts.js";
 import { Feed } from "./feed.js";
 
+const HOST = "127.0.0.1";
 /** A page that is opening needs time to connect, and one that was closed is not to come straight back. */
 const REOPEN_MS = 20_000;
 
@@ -23,7 +24,7 @@ export class Dashboard {
   /** While it listens. */
   port: number | undefined;
   readonly #feed: Feed;
-  #server: Promise<DashboardServer> | undefined;
+  #server: Promise<Listener> | undefined;
   #openedAt = Number.NEGATIVE_INFINITY;
 
   constructor(readonly parts: Parts) {
@@ -81,7 +82,7 @@ export class Dashboard {
     );
   }
 
-  #listening(): Promise<DashboardServer> {
+  #listening(): Promise<Listener> {
     this.#server ??= this.#listen().catch((error: unknown) => {
       this.#server = undefined;
       throw error;
@@ -89,18 +90,14 @@ export class Dashboard {
     return this.#server;
   }
 
-  async #listen(): Promise<DashboardServer> {
+  async #listen(): Promise<Listener> {
     const { parts, access } = this;
-    const [{ DashboardServer }, { handlersOf }] = await Promise.all([
-      import("../../dashboard/server.js"),
-      import("./handlers.js"),
-    ]);
-    const server = new DashboardServer({ access, handlers: handlersOf(parts), joined: (one) => this.join(one) });
+    const server = (await import("./listener.js")).dashboardListener(parts);
     const fixed = parts.config.get().dashboard.port;
     try {
-      await server.listen(fixed ?? access.port ?? 0);
+      await server.listen(HOST, fixed ?? access.port ?? 0);
     } catch (error) {
-      if (fixed === undefined && systemCode(error) === "EADDRINUSE") await server.listen(0);
+      if (fixed === undefined && systemCode(error) === "EADDRINUSE") await server.listen(HOST, 0);
       else
         throw new Failure(
           "error",

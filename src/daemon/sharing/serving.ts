@@ -1,0 +1,64 @@
+// The listener for remote agents and guests. Nothing listens until the owner asks.
+import { Deadline, ignore } from "../../core/deadline.js";
+import type { Site } from "../../sharing/listener.js";
+import type { DaemonStatus } from "../../wire/messages.js";
+import type { Parts } from "../parts.js";
+import { Lane } from "../tabs/lane.js";
+import { type ReachOptions, reachOptions } from "./options.js";
+import type { Reach } from "./reach.js";
+
+export class Serving {
+  readonly #changes = new Lane();
+  #site: Site | undefined;
+  #reach: Reach | undefined;
+
+  constructor(readonly parts: Parts) {}
+
+  get port(): number | undefined {
+    return this.#reach?.listener.port;
+  }
+
+  get status(): DaemonStatus["serving"] {
+    return this.#reach && { url: `${this.#reach.origin}/mcp`, listen: this.#reach.listen };
+  }
+
+  /** The address to give a guest. It is on loopback unless the owner has run `serve`. */
+  origin(): Promise<string> {
+    return this.#inTurn(async () => (this.#reach ?? (await this.#open(reachOptions.parse({})))).origin);
+  }
+
+  /** Takes the place of an earlier listener, which stays if this one cannot open. */
+  start(options: ReachOptions): Promise<string> {
+    return this.#inTurn(async () => (await this.#open(options)).origin);
+  }
+
+  /** Whether anything listened. */
+  stop(): Promise<boolean> {
+    return this.#inTurn(async () => {
+      const reach = this.#reach;
+      this.#reach = undefined;
+      await reach?.close();
+      return reach !== undefined;
+    });
+  }
+
+  #inTurn<T>(change: () => Promise<T>): Promise<T> {
+    return this.#changes.run(new Deadline(), change);
+  }
+
+  async #open(options: ReachOptions): Promise<Reach> {
+    const [{ Reach }, { sharedSite }] = await Promise.all([import("./reach.js"), import("./site.js")]);
+    this.#site ??= await sharedSite(this.parts);
+    const [earlier, reach] = [this.#reach, new Reach(this.#site, options)];
+    this.#reach = undefined;
+    await earlier?.close();
+    try {
+      await reach.open();
+    } catch (error) {
+      this.#reach = await earlier?.open().then(() => earlier, ignore);
+      throw error;
+    }
+    this.#reach = reach;
+    return reach;
+  }
+}
