@@ -11,6 +11,7 @@ const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"))
 /** Parts that a process loads only when asked for. @type {Record<string, string>} */
 const LAZY = {
   mcp: "mcp/server",
+  "port-proxy": "sharing/ports/proxy",
   "mcp-http": "mcp/http",
   doctor: "doctor/doctor",
   demo: "demo/demo",
@@ -127,6 +128,7 @@ const processes = {
   host: "host/main",
   browsers: "browser/find",
   keychain: "store/keychain-process",
+  tether: "sharing/tunnels/tether",
   ...LAZY,
 };
 mkdirSync(join(root, "dist"), { recursive: true });

@@ -1,13 +1,32 @@
+import { existsSync } from "node:fs";
 import { say, step } from "./run.mjs";
 
 export const IS_ROOT = process.getuid?.() === 0;
 
 let updated = false;
 
+/** Runs its arguments while Debian's policy forbids packages to start services. A machine's own policy is left alone. */
+const STARTING_NO_SERVICE = `policy=/usr/sbin/policy-rc.d
+if [ ! -e $policy ]; then
+  trap 'rm -f $policy' EXIT; trap 'exit 1' HUP INT TERM
+  printf '#!/bin/sh\\nexit 101\\n' > $policy && chmod +x $policy || exit 1
+fi
+"$@"`;
+
+/** @param {string[]} command */
+function asRoot(command) {
+  return IS_ROOT ? step("env", command) : step("sudo", ["-n", "env", ...command]);
+}
+
 /** @param {string[]} args */
 function aptGet(args) {
-  const command = ["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-o", "DPkg::Lock::Timeout=120", ...args];
-  return IS_ROOT ? step("env", command) : step("sudo", ["-n", "env", ...command]);
+  const apt = ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=120", ...args];
+  return asRoot(["DEBIAN_FRONTEND=noninteractive", "sh", "-c", STARTING_NO_SERVICE, "sh", ...apt]);
+}
+
+/** Keeps services that were installed only for their programs from starting at the next boot. @param {string[]} units */
+export function disableServices(units) {
+  if (units.length > 0 && existsSync("/run/systemd/system")) asRoot(["systemctl", "--quiet", "disable", ...units]);
 }
 
 /** Whether there is an apt that we may use without asking for a password. */

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { aptInstall } from "./apt.mjs";
+import { aptInstall, disableServices } from "./apt.mjs";
 import { builtFinder } from "./browser.mjs";
 import { say } from "./run.mjs";
 
 const PYTHON_DOCS = process.env.TABWARDEN_PYTHON_DOCS || "/usr/share/doc/python3.11/html";
 
+/** @type {{ debian: string, isMet: () => boolean, installable: boolean, mend: string, service?: string }[]} */
 const NEEDS = [
   {
     debian: "python3.11-doc",
@@ -31,12 +32,23 @@ const NEEDS = [
     installable: true,
     mend: "xdotool is missing. Install Debian's xdotool, or your system's equivalent.",
   },
+  ...[
+    { debian: "openssh-client", path: "/usr/bin/ssh" },
+    { debian: "openssh-server", path: "/usr/sbin/sshd", service: "ssh" },
+    { debian: "nginx-light", path: "/usr/sbin/nginx", service: "nginx" },
+  ].map(({ debian, path, service }) => ({
+    debian,
+    service,
+    isMet: () => process.platform !== "linux" || existsSync(path),
+    installable: true,
+    mend: `${path} is missing. Install Debian's ${debian}, or your system's equivalent.`,
+  })),
 ];
 
 /** Installs the system packages that some tests use, and names those that it could not. */
 export function ensureTestNeeds() {
-  for (const { debian, isMet, installable, mend } of NEEDS) {
-    if (!isMet() && installable) aptInstall([debian]);
-    if (!isMet()) say(`${mend} The tests that use it will fail or be skipped.`);
-  }
+  const missing = NEEDS.filter(({ isMet, installable }) => installable && !isMet());
+  if (missing.length > 0 && aptInstall(missing.map(({ debian }) => debian)))
+    disableServices(missing.flatMap(({ service }) => service ?? []));
+  for (const { isMet, mend } of NEEDS) if (!isMet()) say(`${mend} The tests that use it will fail or be skipped.`);
 }

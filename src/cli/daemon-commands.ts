@@ -2,9 +2,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import { count, tail } from "../core/text.js";
+import { describeTunnel } from "../core/tunnel-state.js";
 import { Home } from "../store/home.js";
 import { Link, LinkLost } from "../wire/link.js";
-import type { DaemonStatus } from "../wire/messages.js";
+import type { DaemonStatus, ReachStatus } from "../wire/messages.js";
 import { connectOrStart } from "../wire/start-daemon.js";
 import { type AgentOptions, identityOf } from "./agent-options.js";
 import { keyFromEnvironment } from "./owner-key.js";
@@ -49,6 +50,10 @@ function storedLoans(home: Home): NonNullable<DaemonStatus["unresolved"]> {
   }
 }
 
+function reachLines(what: string, { url, listen, tunnel }: ReachStatus): string[] {
+  return [`${what} ${url}, listening on ${listen}`, ...(tunnel ? [`tunnel   ${describeTunnel(tunnel)}`] : [])];
+}
+
 function printStatus(command: Command, home: Home, status: DaemonStatus | undefined): void {
   const { json, profile = "default" } = command.optsWithGlobals<AgentOptions & { json?: boolean }>();
   const {
@@ -72,6 +77,7 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
         browsers,
         dashboard: status?.dashboard ?? null,
         serving: status?.serving ?? null,
+        sharedPorts: status?.sharedPorts ?? [],
         tabs,
         ...(unresolved.length > 0 && { unresolved }),
       }),
@@ -91,7 +97,8 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
     ...(status?.dashboard
       ? [`view     dashboard on port ${status.dashboard.port}, with ${count(status.dashboard.viewers, "page")} open`]
       : []),
-    ...(status?.serving ? [`serving  ${status.serving.url}, listening on ${status.serving.listen}`] : []),
+    ...(status?.serving ? reachLines("serving ", status.serving) : []),
+    ...(status?.sharedPorts ?? []).flatMap((share) => reachLines(`sharing  port ${share.port} at`, share)),
     ...tabs.map(
       ({ id, agent, url, borrowed }) => `tab      ${id} ${url} (${borrowed ? "borrowed by " : ""}${tail(agent)})`,
     ),

@@ -39,6 +39,7 @@ export class Daemon {
       extension: extension && { version: extension.version, product: extension.product, usable: !mismatched },
       dashboard: port === undefined ? undefined : { port, viewers: pages },
       serving: this.parts.serving.status,
+      sharedPorts: this.parts.sharedPorts.status,
       pid: process.pid,
       unresolved: unresolvedViews(this.parts),
       version: VERSION,
@@ -68,7 +69,8 @@ export class Daemon {
     // Each step runs though another fails, as all that write do once the home has been deleted.
     for (const step of [
       () => this.parts.savedTabs.shutDown(),
-      () => this.parts.serving.stop(),
+      () => this.parts.serving.shutDown(),
+      () => this.parts.sharedPorts.shutDown(),
       () => this.parts.lastTabs.note(),
       () => this.parts.loans.shutDown(),
       () => this.parts.login.close(),

@@ -34,6 +34,7 @@ import { LastTabs } from "./profiles/last-tabs.js";
 import { OwnTabs } from "./profiles/own-tabs.js";
 import { Projects } from "./projects/projects.js";
 import { RemoteAgents } from "./remote/agents.js";
+import { SharedPorts } from "./sharing/ports.js";
 import { Serving } from "./sharing/serving.js";
 import { Addresses } from "./tabs/addresses.js";
 import { Allocator } from "./tabs/allocator.js";
@@ -93,6 +94,7 @@ export class Parts {
   readonly calls: CallPath;
   readonly remoteAgents: RemoteAgents;
   readonly serving = new Serving(this);
+  readonly sharedPorts = new SharedPorts(this);
 
   constructor(readonly home: Home) {
     this.config = new LiveConfig(home);

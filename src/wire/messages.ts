@@ -1,4 +1,5 @@
 // What clients and the daemon say to each other: one JSON message a line.
+import type { TunnelState } from "../core/tunnel-state.js";
 
 /** Raised when a message changes so that an older peer would misread it. `status` and `stop` never change. */
 export const PROTOCOL = 1;
@@ -44,6 +45,18 @@ export interface BrowserStatus {
   tabsCreated: number;
 }
 
+/** A listener for others. */
+export interface ReachStatus {
+  url: string;
+  listen: string;
+  tunnel?: TunnelState;
+}
+
+export interface SharedPortStatus extends ReachStatus {
+  port: number;
+  project: string;
+}
+
 export interface DaemonStatus {
   pid: number;
   version: string;
@@ -55,7 +68,8 @@ export interface DaemonStatus {
   /** While it listens. */
   dashboard?: { port: number; viewers: number } | undefined;
   /** While remote agents or guests can connect. */
-  serving?: { url: string; listen: string } | undefined;
+  serving?: ReachStatus | undefined;
+  sharedPorts?: SharedPortStatus[];
   tabs: { id: string; agent: string; project: string; profile: string; url: string; borrowed?: boolean }[];
   /** The tasks with a borrowed tab that could not be returned. */
   unresolved?: { task: string; agent: string; state: "unresolved"; tabs: { tab: string; problem: string }[] }[];

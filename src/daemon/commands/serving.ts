@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { describeTunnel } from "../../core/tunnel-state.js";
 import type { Token } from "../../store/tokens.js";
 import { checkUsable } from "../profiles/names.js";
 import { reachOptions } from "../sharing/options.js";
@@ -23,7 +24,9 @@ export const servingCommands: Command[] = [
       const url = `${await parts.serving.start(options)}/mcp`;
       const next =
         parts.remoteAgents.tokens.length > 0 ? [] : ["next: tabwarden token create NAME, in the agent's project"];
-      return { json: { ...parts.serving.status, url }, lines: [`serving MCP at ${url}`, ...next] };
+      const { status } = parts.serving;
+      const tunnel = status?.tunnel ? [describeTunnel(status.tunnel)] : [];
+      return { json: { ...status, url }, lines: [`serving MCP at ${url}`, ...tunnel, ...next] };
     },
   }),
   defineCommand({

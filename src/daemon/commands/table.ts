@@ -18,6 +18,7 @@ import { recordCommands } from "./record.js";
 import { requestCommands } from "./requests.js";
 import { secretCommands } from "./secrets.js";
 import { servingCommands } from "./serving.js";
+import { sharePortCommands } from "./share-port.js";
 import { tabCommands } from "./tabs.js";
 
 const COMMANDS: readonly Command[] = [
@@ -31,6 +32,7 @@ const COMMANDS: readonly Command[] = [
   ...flowCommands,
   ...recordCommands,
   ...servingCommands,
+  ...sharePortCommands,
 ];
 
 async function missingProof(

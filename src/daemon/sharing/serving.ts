@@ -1,5 +1,5 @@
 // The listener for remote agents and guests. Nothing listens until the owner asks.
-import { Deadline, ignore } from "../../core/deadline.js";
+import { Deadline } from "../../core/deadline.js";
 import type { Site } from "../../sharing/listener.js";
 import type { DaemonStatus } from "../../wire/messages.js";
 import type { Parts } from "../parts.js";
@@ -19,7 +19,7 @@ export class Serving {
   }
 
   get status(): DaemonStatus["serving"] {
-    return this.#reach && { url: `${this.#reach.origin}/mcp`, listen: this.#reach.listen };
+    return this.#reach && { ...this.#reach.status, url: `${this.#reach.origin}/mcp` };
   }
 
   /** The address to give a guest. It is on loopback unless the owner has run `serve`. */
@@ -42,6 +42,11 @@ export class Serving {
     });
   }
 
+  /** Without waiting for a tunnel that is still opening, which ends with the process. */
+  async shutDown(): Promise<void> {
+    await this.#reach?.close();
+  }
+
   #inTurn<T>(change: () => Promise<T>): Promise<T> {
     return this.#changes.run(new Deadline(), change);
   }
@@ -50,14 +55,11 @@ export class Serving {
     const [{ Reach }, { sharedSite }] = await Promise.all([import("./reach.js"), import("./site.js")]);
     this.#site ??= await sharedSite(this.parts);
     const [earlier, reach] = [this.#reach, new Reach(this.#site, options)];
+    this.parts.sharedPorts.checkApart(reach.listener.publicOrigin);
     this.#reach = undefined;
-    await earlier?.close();
-    try {
-      await reach.open();
-    } catch (error) {
-      this.#reach = await earlier?.open().then(() => earlier, ignore);
-      throw error;
-    }
+    await reach.replace(earlier, () => {
+      this.#reach = earlier;
+    });
     this.#reach = reach;
     return reach;
   }
