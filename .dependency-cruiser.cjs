@@ -26,7 +26,8 @@ const MAY_IMPORT = {
   doctor: ["browser", "owner", "setup", "store", "wire"],
   demo: ["store", "wire"],
   replay: ["flows", "store", "wire"],
-  cli: ["setup", "store", "wire", "mcp", "doctor", "demo", "replay"],
+  join: ["policy", "store", "wire"],
+  cli: ["join", "setup", "store", "wire", "mcp", "doctor", "demo", "replay"],
 };
 
 const folders = (names) => `^src/(${names.join("|")})/`;
@@ -77,7 +78,11 @@ const rules = [
   {
     name: "the-command-loads-its-parts-lazily",
     from: { path: folders(["cli"]) },
-    to: { path: folders(["mcp", "doctor", "demo", "replay"]), dynamic: false },
+    to: {
+      path: folders(["mcp", "doctor", "demo", "replay", "join"]),
+      dynamic: false,
+      dependencyTypesNot: ["type-only"],
+    },
   },
   {
     name: "the-daemon-loads-mcp-lazily",

@@ -13,6 +13,7 @@ const LAZY = {
   mcp: "mcp/server",
   "port-proxy": "sharing/ports/proxy",
   "mcp-http": "mcp/http",
+  join: "join/join",
   doctor: "doctor/doctor",
   demo: "demo/demo",
   replay: "replay/replay",

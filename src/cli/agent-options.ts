@@ -14,7 +14,7 @@ function agentName(name: string): string {
   throw new InvalidArgumentError("A name has 1 to 64 characters, and no slash.");
 }
 
-function profileName(name: string): string {
+export function profileName(name: string): string {
   if (PROFILE_NAME.test(name)) return name;
   throw new InvalidArgumentError("Use up to 64 letters, digits, dots, dashes and underscores.");
 }

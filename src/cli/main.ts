@@ -4,9 +4,11 @@ import { VERSION } from "../core/version.js";
 import { readManifest } from "../wire/manifest.js";
 import { identityOf, withAgentOptions } from "./agent-options.js";
 import { addChatCommands } from "./chat-commands.js";
+import { clientFor } from "./clients.js";
 import { addDaemonCommands } from "./daemon-commands.js";
 import { addDashboardCommand } from "./dashboard-command.js";
 import { addFlowCommands } from "./flow-commands.js";
+import { addJoinCommand } from "./join-command.js";
 import { addLogCommand } from "./log-command.js";
 import { addOwnerCommands } from "./owner-commands.js";
 import { addPolicyCommands } from "./policy-commands.js";
@@ -34,7 +36,7 @@ program
   .action(async (_options: unknown, command: Command) => {
     // Unnamed connections are distinct agents.
     const identity = identityOf(command, `mcp-${Math.random().toString(36).slice(2, 10)}`, false);
-    (await import("../mcp/server.js")).serveMcp(identity);
+    (await import("../mcp/server.js")).serveMcp(await clientFor(identity));
   });
 addCallCommand(program);
 addDaemonCommands(program);
@@ -44,6 +46,7 @@ addOwnerCommands(program);
 addFlowCommands(program, async (request) => (await import("../replay/replay.js")).replay(request));
 addSecretCommands(program);
 addServingCommands(program);
+addJoinCommand(program);
 addChatCommands(program);
 addPolicyCommands(program);
 addLogCommand(program);

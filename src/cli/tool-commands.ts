@@ -1,12 +1,11 @@
 // `call`, and a short form for each tool of the manifest.
 import { type Command, Option } from "commander";
 import { messageOf } from "../core/errors.js";
-import { Home } from "../store/home.js";
-import { DaemonClient } from "../wire/client.js";
+import type { AgentClient } from "../wire/client.js";
 import type { ManifestTool, PropertySchema } from "../wire/manifest.js";
 import type { CallResult } from "../wire/messages.js";
 import { identityOf } from "./agent-options.js";
-
+import { clientFor, isJoined } from "./clients.js";
 import { printOutcome, sendCommand } from "./send-command.js";
 
 type Input = Record<string, unknown>;
@@ -15,7 +14,7 @@ export function exitStatus({ status, misuse }: CallResult): number {
   return status === "ok" ? 0 : status === "pending" ? 3 : misuse ? 2 : 1;
 }
 
-async function inNewTab(client: DaemonClient, tool: string, input: Input): Promise<CallResult> {
+async function inNewTab(client: AgentClient, tool: string, input: Input): Promise<CallResult> {
   if (/^(browser_)?navigate$/.test(tool) && input.url) return client.call("browser_tabs", { ...input, action: "new" });
   if (/^(browser_)?chat$/.test(tool)) return client.call(tool, { ...input, new_tab: true });
   if (/^(browser_)?tabs$/.test(tool)) return client.call(tool, input);
@@ -29,11 +28,11 @@ async function inNewTab(client: DaemonClient, tool: string, input: Input): Promi
 
 async function callTool(command: Command, tool: string, input: Input): Promise<void> {
   const { tab, json, newTab } = command.opts<{ tab?: string; json?: boolean; newTab?: boolean }>();
-  const client = new DaemonClient(new Home(), identityOf(command, "cli", true));
+  const client = await clientFor(identityOf(command, "cli", true));
   const result = await (newTab
     ? inNewTab(client, tool, input)
     : client.call(tool, tab === undefined ? input : { ...input, tab }));
-  client.close();
+  client.close?.();
   const { text, status, image } = result;
   const unseen = image
     ? "\nnote: a shell cannot show an inline image; pass --json for its data, or leave inline out for a file"
@@ -137,7 +136,9 @@ export function addShortForm(program: Command, { name, description, inputSchema,
       ...Object.fromEntries(flags),
     };
     if (name === "browser_tabs" && Object.keys(input).length === 0)
-      return printOutcome(command, await sendCommand(command, "tabs", command.opts()));
+      return isJoined(identityOf(command, "cli", true))
+        ? callTool(command, name, { action: "list" })
+        : printOutcome(command, await sendCommand(command, "tabs", command.opts()));
     // `tabs close t3` reads better than `tabs close --tab t3`.
     if (name === "browser_tabs" && input.action !== undefined && input.action !== "new" && input.url !== undefined) {
       if (input.action === "list" || !/^t\d+$/i.test(String(input.url)))

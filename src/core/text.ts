@@ -28,12 +28,15 @@ const RESULT_LINE = new RegExp(
   String.raw`^\s*(?:(?:${RESULT_WORDS}):(?:\s|$)|pending r\d|t\d+ \S+:|[+~-] +- |- [a-z]+ ")`,
 );
 
+/** One line in which nothing can drive a terminal. */
+export function printable(line: string): string {
+  return line.toWellFormed().replace(UNPRINTABLE, (found) => (found === "\t" ? found : escapeCharacter(found)));
+}
+
 /** A line of a longer page text, such as Markdown. One shaped like a line of a result gets a leading backslash. */
 export function proseLine(line: string): string {
-  const printable = line
-    .toWellFormed()
-    .replace(UNPRINTABLE, (found) => (found === "\t" ? found : escapeCharacter(found)));
-  return defuse(RESULT_LINE.test(printable.replace(/\p{Cf}/gu, "")) ? `\\${printable}` : printable);
+  const safe = printable(line);
+  return defuse(RESULT_LINE.test(safe.replace(/\p{Cf}/gu, "")) ? `\\${safe}` : safe);
 }
 
 export function proseLines(text: string): string[] {

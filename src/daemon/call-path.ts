@@ -10,6 +10,7 @@ import { type Call, type Envelope, envelopeOf, jobOf, joinKey, parseCall, parseS
 import { onTab } from "./on-tab.js";
 import type { Parts } from "./parts.js";
 import { decide } from "./policy/decide.js";
+import { confine } from "./remote/confine.js";
 import type { Wait } from "./requests.js";
 import { failure, isCrash, nextPage, outcomeOf, success, toFailure, withMail, withNote } from "./results.js";
 import { lease, leave, tabMeant } from "./tabs/lease.js";
@@ -130,6 +131,7 @@ export class CallPath {
       report = await (candidate ? readPassively(call, parts, candidate, deadline, run) : run(visit));
       return finish(report);
     };
+    confine(call, parts);
     const candidate = candidateToRead(call, parts);
     try {
       const takeTab = candidate ? () => undefined : lease(call, parts);

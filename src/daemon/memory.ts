@@ -35,7 +35,7 @@ export class Memory {
   mentionPlaybooks({ task, url, call }: Tab): void {
     const site = originOf(url);
     // A replay needs no telling.
-    if (!site || (call && ("playbook" in call.root.input || "journal" in call.root.input))) return;
+    if (!site || task.guest || (call && ("playbook" in call.root.input || "journal" in call.root.input))) return;
     const { edits } = this.playbooks;
     let known = this.#known.get(task);
     if (known?.edits !== edits) {

@@ -34,6 +34,7 @@ import { LastTabs } from "./profiles/last-tabs.js";
 import { OwnTabs } from "./profiles/own-tabs.js";
 import { Projects } from "./projects/projects.js";
 import { RemoteAgents } from "./remote/agents.js";
+import { JoinedGuests } from "./remote/joined.js";
 import { SharedPorts } from "./sharing/ports.js";
 import { Serving } from "./sharing/serving.js";
 import { Addresses } from "./tabs/addresses.js";
@@ -93,6 +94,7 @@ export class Parts {
   readonly guests: Guests;
   readonly calls: CallPath;
   readonly remoteAgents: RemoteAgents;
+  readonly joined: JoinedGuests;
   readonly serving = new Serving(this);
   readonly sharedPorts = new SharedPorts(this);
 
@@ -149,6 +151,7 @@ export class Parts {
     this.guests = new Guests(this);
     this.calls = new CallPath(this);
     this.remoteAgents = new RemoteAgents(this);
+    this.joined = new JoinedGuests(this);
   }
 
   nextRequestId(): string {

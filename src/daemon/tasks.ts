@@ -10,6 +10,7 @@ import type { Checkpoint } from "../store/project-records.js";
 import { CurrentTabs } from "../tabs/current-tabs.js";
 import { Pager } from "../tools/pager.js";
 import type { Ending } from "../tools/tab-control.js";
+import type { Guest } from "./guests/guest.js";
 import { Holds } from "./holds.js";
 import { Requests } from "./requests.js";
 import { Lane } from "./tabs/lane.js";
@@ -30,6 +31,8 @@ export interface Caller {
 export interface Remote {
   /** Tells it from whoever had its name before, or claims it on this machine. */
   readonly id: string;
+  /** The guest whose own agent it is. */
+  readonly guest?: Guest;
 }
 
 const MAX_TASKS = 1000;
@@ -75,6 +78,10 @@ export class Task {
     return this.files.project.root;
   }
 
+  get guest(): Guest | undefined {
+    return this.remote?.guest;
+  }
+
   revoke(isMeant: (grant: Grant) => boolean): void {
     this.grants.splice(0, this.grants.length, ...this.grants.filter((grant) => !isMeant(grant)));
   }
@@ -109,8 +116,12 @@ export class Tasks {
   }
 
   /** Those with a task, and those that are connected and yet to call. */
-  agentsOf(project?: string): Pick<Task, "project" | "agent">[] {
-    const connected = [...this.#connected].map(({ agent, files }) => ({ agent, project: files.project.root }));
+  agentsOf(project?: string): Pick<Task, "project" | "agent" | "remote">[] {
+    const connected = [...this.#connected].map(({ agent, files, remote }) => ({
+      agent,
+      remote,
+      project: files.project.root,
+    }));
     const all = [...this.all(), ...connected].filter((one) => project === undefined || one.project === project);
     return [...new Map(all.map((one) => [JSON.stringify([one.project, one.agent]), one])).values()];
   }

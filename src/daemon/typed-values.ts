@@ -15,6 +15,11 @@ function refusePublicTool(parts: Parts, tab: Tab, { origin, url }: Place): void 
   );
 }
 
+function refuseGuest({ task }: Tab): void {
+  if (task.guest)
+    throw new Failure("policy", "the owner's facts and secrets are not for guests. Nothing was typed. Ask the owner.");
+}
+
 export async function expandTyped(
   parts: Parts,
   tab: Tab,
@@ -23,8 +28,12 @@ export async function expandTyped(
 ): Promise<{ expanded: string; hasSecret: boolean }> {
   let hasSecret = false;
   const expanded = await expandPlaceholders(text, {
-    fact: (name) => parts.memory.facts.get(name),
+    fact(name) {
+      refuseGuest(tab);
+      return parts.memory.facts.get(name);
+    },
     async secret(name) {
+      refuseGuest(tab);
       refusePublicTool(parts, tab, place);
       const value = await parts.secrets.textFor(name, place.origin);
       hasSecret = true;
@@ -35,13 +44,13 @@ export async function expandTyped(
   return { expanded, hasSecret };
 }
 
-/** A public tool's prompt goes unanswered. */
+/** A public tool's prompt goes unanswered, and so does one that a guest's agent meets. */
 export async function credentialsFor(
   parts: Parts,
   tab: Tab,
   place: Place,
 ): Promise<{ username: string; password: string } | undefined> {
-  if (parts.policies.of(tab.task.project, tab.profile).publicTool(place.url)) return undefined;
+  if (tab.task.guest || parts.policies.of(tab.task.project, tab.profile).publicTool(place.url)) return undefined;
   const found = await parts.secrets.credentialsFor(place.origin);
   if (found) tab.call?.authorities.add(`secret ${found.name}`);
   return found && { username: found.username, password: found.password };

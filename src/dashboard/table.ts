@@ -25,7 +25,7 @@ export const ROUTES = {
 export type Route = keyof typeof ROUTES;
 
 /** For programs, beside the guests' page and never on the owner's port. A `key` is a token, or a joined guest's. */
-export const AGENT_ROUTES = { "/mcp": "key" } as const;
+export const AGENT_ROUTES = { "/mcp": "key", "/join": "code", "/guest": "key" } as const;
 
 export type AgentRoute = keyof typeof AGENT_ROUTES;
 

@@ -10,7 +10,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { setBounded } from "../core/bounded.js";
 import { ignore, within } from "../core/deadline.js";
-import type { DaemonClient } from "../wire/client.js";
+import type { AgentClient } from "../wire/client.js";
 import type { CallResult, Prompt } from "../wire/messages.js";
 import type { Input } from "./tools-server.js";
 
@@ -25,7 +25,7 @@ export class ElicitingCalls {
 
   constructor(
     readonly server: Server,
-    readonly client: DaemonClient,
+    readonly client: AgentClient,
   ) {}
 
   async call(tool: string, input: Input, { mcpReq }: ServerContext): Promise<CallResult | InputRequiredResult> {
@@ -65,7 +65,7 @@ export class ElicitingCalls {
   async #prompt({ id, message }: Prompt): Promise<boolean> {
     const needless = new AbortController();
     let open = true;
-    void this.client.promptOver(id).then(() => open && needless.abort());
+    void this.client.promptOver?.(id).then(() => open && needless.abort());
     const response = await this.server
       .elicitInput({ message, requestedSchema: NO_FIELDS }, { signal: needless.signal, timeout: LONGEST_PROMPT_MS })
       .catch(ignore);
@@ -76,7 +76,7 @@ export class ElicitingCalls {
   /** A prompt that was only dismissed leaves its request waiting. */
   async #pass(id: string, action: string | undefined): Promise<boolean> {
     if (action !== "accept" && action !== "decline") return false;
-    await this.client.answerPrompt(id, action === "accept");
+    await this.client.answerPrompt?.(id, action === "accept");
     return true;
   }
 }

@@ -33,6 +33,7 @@ export class Home {
       | "audit"
       | "downloads"
       | "incidents"
+      | "joined"
       | "output"
       | "profiles"
       | "projects"
@@ -46,6 +47,11 @@ export class Home {
 
   profile(name: string): string {
     return join(this.folder("profiles"), name);
+  }
+
+  /** Exists while that profile's name stands for another daemon's shared tabs. */
+  membership(profile: string): string {
+    return join(this.folder("joined"), `${profile}.json`);
   }
 
   /** `policy` remembers a project's policy files, as seen and as trusted; `folder` exists once the owner has trusted it. */

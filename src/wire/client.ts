@@ -5,8 +5,16 @@ import { type Link, LinkLost } from "./link.js";
 import { type CallResult, type Identity, MAX_MESSAGE_BYTES, PROTOCOL } from "./messages.js";
 import { connectOrStart } from "./start-daemon.js";
 
-/** One agent's way to the daemon, which it starts when there is none. */
-export class DaemonClient {
+/** An agent's way to a daemon. */
+export interface AgentClient {
+  call(tool: string, input: unknown, signal?: AbortSignal, prompts?: boolean): Promise<CallResult>;
+  answerPrompt?(id: string, accepted: boolean): Promise<void>;
+  promptOver?(id: string): Promise<void>;
+  close?(): void;
+}
+
+/** The way to this home's daemon, which it starts when there is none. */
+export class DaemonClient implements AgentClient {
   #link: Link | undefined;
   #connecting: Promise<Link> | undefined;
 

@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { useLoans } from "../support/loans.ts";
+import { connectRemote } from "../support/remote.ts";
+import { outcome, requestOf } from "../support/scenes.ts";
 import { refOf } from "../support/world.ts";
 
 const { world, site, agent, owner, own, viewer, open, borrow, placeOf } = useLoans();
@@ -131,4 +133,21 @@ test("a read is refused off the allow-list, with passive_read: false, and once t
   await agent.fails("not_found", "read", { tab: tab.name });
   await agent.fails("not_found", "tabs", { action: "borrow", tab: tab.name });
   expect(await owner.requests()).toEqual([]);
+});
+
+test("a remote agent is shown none of the owner's tabs until it has borrowed one", async () => {
+  allow();
+  const tab = await open("<title>Payroll</title><h1>Salaries</h1>");
+  const { token } = await owner.json("token", "create", "far", "--profile", "own");
+  const remote = await connectRemote(world, (await owner.json("serve")).url, token);
+  const told = [
+    await remote.call("tabs", { action: "list" }),
+    await remote.fails("not_borrowed", "snapshot", { tab: tab.name }),
+    await remote.call("tabs", { action: "borrow", tab: tab.name }),
+  ];
+  expect(told.join()).not.toMatch(/Payroll|127\.0\.0\.1/);
+  await owner.approve(requestOf(told[2]));
+  expect(await outcome(remote, "wait_for", { id: requestOf(told[2]) })).toContain("Salaries");
+  await owner.run(["token", "revoke", "far"]);
+  expect(await own.isDebugged(tab.id)).toBe(false);
 });

@@ -51,16 +51,19 @@ export function tabOf(text) {
   return /^t\d+/.exec(text)[0];
 }
 
-/** One MCP connection. Every result is checked against the rules that hold for all results. */
-async function connect(world, args, options) {
-  const transport = new StdioClientTransport({
+function stdioTransport(world, args, options) {
+  return new StdioClientTransport({
     command: process.execPath,
     args: [BIN, ...withProfile(["mcp", ...args])],
     cwd: world.project,
     env: world.env,
     ...options,
   });
-  const client = new Client({ name: "test", version: "1" });
+}
+
+/** One MCP connection. Every result is checked against the rules that hold for all results. */
+async function connect(world, transport, clientOptions) {
+  const client = new Client({ name: "test", version: "1" }, clientOptions);
   await client.connect(transport);
 
   const agent = {
@@ -139,8 +142,9 @@ export async function createWorld({ config = "", homeName = "home", env = {} } =
       writeFileSync(join(world.home, "config.yaml"), yaml);
     },
     policyText: (yaml) => likeManaged(yaml, !config.includes("host-resolver-rules")),
-    async connect(args = [], options = {}) {
-      agents.push(await connect(world, args, options));
+    connect: (args = [], options = {}) => world.connectOver(stdioTransport(world, args, options)),
+    async connectOver(transport, clientOptions) {
+      agents.push(await connect(world, transport, clientOptions));
       return agents.at(-1);
     },
     /** Runs the command, and gives `{status, stdout, stderr}` once its output has closed. */

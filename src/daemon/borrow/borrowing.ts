@@ -40,12 +40,15 @@ function siteIn({ url = "" }: BrowserTab): string {
 
 function questionFor({ task, candidate, inPlace }: Wish, found: BrowserTab): Question {
   const { url = "" } = found;
+  const title = quote(titleOf(task, found));
   return {
     kind: "borrow",
     subject: siteIn(found),
-    origin: siteIn(found),
-    action: `borrow the tab ${candidate.id} ${quote(titleOf(task, found))}`,
+    // The agent is told the origin and the action, and a remote one may know neither the site nor the title yet.
+    origin: task.remote ? undefined : siteIn(found),
+    action: `borrow the tab ${candidate.id}${task.remote ? "" : ` ${title}`}`,
     details: [
+      ...(task.remote ? [`title: ${title}`] : []),
       `address: ${clip(safeUrl({ task, url }), 300)}`,
       inPlace ? "it stays where it is" : "it moves to the agent's window, and comes back to its place",
       `a yes also lets this task open ${siteOf(url)}, with your logins`,

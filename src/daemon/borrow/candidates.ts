@@ -120,6 +120,7 @@ export class Candidates {
   /** Lines for `browser_tabs list`, last used first. */
   async list(task: Task, callerProfile: string): Promise<string[]> {
     const { policies, loans, pause, config } = this.parts;
+    if (task.remote) return [];
     // The call may have started the daemon, which the extension has yet to find.
     const patience = callerProfile === OWN ? RECONNECT_MS : FIRST_CONTACT_MS - performance.now();
     const own = await Own.within(this.parts, Math.min(patience, config.lastGood.wait_budget));

@@ -25,7 +25,7 @@ const MAX_CHARACTERS = 4_000_000;
 export function candidateToRead(call: Call, parts: Parts): Candidate | undefined {
   const { intent, input, root } = call;
   const isNamed = input.tab !== undefined || refsOf(intent).length > 0;
-  if (!intent.passive || !parts.candidates.any || !isNamed || root !== call) return undefined;
+  if (!intent.passive || call.task.remote || !parts.candidates.any || !isNamed || root !== call) return undefined;
   const id = tabMeant(call, parts);
   return id !== undefined && isOwners(parts, id) ? parts.candidates.get(id) : undefined;
 }

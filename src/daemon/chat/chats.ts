@@ -102,7 +102,10 @@ export class Chats {
   }
 
   async #poll(call: Call, deadline: Deadline, ids: string[], wait: boolean): Promise<ChatState[]> {
-    const ours = this.#chats.filter((chat) => chat.call.task.project === call.task.project);
+    const { project, remote } = call.task;
+    const ours = this.#chats.filter(
+      ({ call: { task } }) => task.project === project && (!remote || task.remote === remote),
+    );
     const named = ids.map((id) => {
       const chat = ours.find((one) => one.id === id.toLowerCase());
       if (chat) return chat;

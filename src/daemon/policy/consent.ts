@@ -80,7 +80,8 @@ export class Consent {
   }
 
   granted(task: Task, wanted: Permission & Pick<Question, "scopes">): { id: string; scope: Scope } | undefined {
-    const standing = this.parts.grants.list().filter(({ project }) => project === task.project);
+    // The owner gave these to their own agents.
+    const standing = task.guest ? [] : this.parts.grants.list().filter(({ project }) => project === task.project);
     for (const [scope, grants] of [
       ["task", task.grants],
       ["always", standing],

@@ -36,6 +36,12 @@ export class RemoteAgent {
   /** Returns the function that ends the request, or nothing if the agent asks too much. */
   beginRequest(): (() => void) | undefined {
     if (this.#openRequests >= MAX_OPEN_REQUESTS || !this.#rate.take()) return undefined;
+    this.#openRequests++;
+    if (this.caller.remote?.guest?.state !== "waiting") this.#connect();
+    return () => this.#openRequests--;
+  }
+
+  #connect(): void {
     const { tasks, config } = this.parts;
     if (!this.#silence) tasks.connected(this.caller);
     clearTimeout(this.#silence);
@@ -43,8 +49,6 @@ export class RemoteAgent {
       () => this.#disconnect(),
       Math.max(config.lastGood.browser.tabs.idle_after, MIN_SILENCE_MS),
     );
-    this.#openRequests++;
-    return () => this.#openRequests--;
   }
 
   async call(tool: string, input: unknown, signal: AbortSignal): Promise<CallResult> {

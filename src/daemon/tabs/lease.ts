@@ -8,6 +8,7 @@ import { isOwners } from "../borrow/access.js";
 import { type Call, placeOf, refsOf } from "../call.js";
 import type { Parts } from "../parts.js";
 import { checkUsable } from "../profiles/names.js";
+import { checkMayOpen } from "../remote/confine.js";
 import { mayTakeUp, noTab } from "./register.js";
 import type { Tab } from "./tab.js";
 import { hasTurn } from "./turns.js";
@@ -37,9 +38,10 @@ function enterHeld(call: Call, parts: Parts): Tab | undefined {
     return undefined;
   }
   if (id === undefined || (intent.url && task.losses.of(id))) return undefined;
-  const released = intent.takesUp ? parts.tabs.get(id) : undefined;
+  const released = intent.takesUp || task.guest ? parts.tabs.get(id) : undefined;
   if (released && mayTakeUp(task, released)) parts.leases.takeUp(released, task);
   const tab = parts.tabs.held(task, id, refsOf(intent).length > 0);
+  if (task.guest && !task.current.of(call.caller.profile)) task.current.select(call.caller.profile, id);
   tab.enter(call);
   return tab;
 }
@@ -48,6 +50,7 @@ async function acquire(call: Call, parts: Parts, deadline: Deadline): Promise<Ta
   const { task, caller, intent } = call;
   const lost = tabMeant(call, parts);
   const profile = (lost && task.losses.of(lost)?.profile) || (intent.profile ?? caller.profile);
+  checkMayOpen(call, profile);
   const tab = await parts.queue.acquire(call, profile, deadline);
   if (lost) task.current.moveOn(lost, tab.id);
   if (lost) task.losses.replace(lost, tab.id);

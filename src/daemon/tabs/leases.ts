@@ -9,6 +9,7 @@ import type { LoanEnding } from "../../store/loans.js";
 import type { Guard } from "../../tabs/board.js";
 import type { Ending, Notes } from "../../tools/tab-control.js";
 import type { Parts } from "../parts.js";
+import { checkMayReceive } from "../remote/confine.js";
 import type { Task } from "../tasks.js";
 import { checkpointLines } from "./checkpoints.js";
 import type { Tab } from "./tab.js";
@@ -86,6 +87,7 @@ export class Leases {
         "policy",
         `the owner lent ${tab.id} to you alone. Nothing was done. Return it, and the other agent can borrow it.`,
       );
+    checkMayReceive(to, tab);
     if (!tab.seat)
       throw new Failure("not_actionable", `${tab.id} still waits for room. Nothing was done. Release a tab first.`);
     const checkpoint = this.parts.checkpoints.save(tab, "handoff", notes, true);
@@ -104,7 +106,7 @@ export class Leases {
     const { tabs, checkpoints, loans } = this.parts;
     const open = loans.of(task);
     const returned = open.length > 0 ? await loans.endAll(open) : [];
-    const disposal = await this.#dispose(tabs.of(task), "task end", { outcome }, discard);
+    const disposal = await this.#dispose(tabs.of(task), "task end", { outcome }, discard && !task.guest);
     if (outcome) checkpoints.conclude(task, outcome);
     if (task.batch) tabs.announce({ type: "batch end", project: task.project });
     return { ...disposal, returned };

@@ -21,7 +21,7 @@ export async function preflight({ task, caller }: Call, parts: Parts, named: str
   const own = requests.filter((request) => request.agent === agent).map((request) => request.id);
   // A new task has none of its own yet, and may be carrying on from a restart.
   const saved =
-    task.checkpoints.size > 0
+    task.checkpoints.size > 0 || task.guest
       ? [...task.checkpoints.values()]
       : checkpoints.list(project, { agent, last: MAX_CHECKPOINTS });
   return [

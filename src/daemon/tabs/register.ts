@@ -6,6 +6,7 @@ import { Board } from "../../tabs/board.js";
 import { RefIndex } from "../../tabs/ref-index.js";
 import { isOwners, notBorrowed, refuseIfReserved } from "../borrow/access.js";
 import type { Parts } from "../parts.js";
+import { refuseIfUnshared } from "../remote/confine.js";
 import type { Task } from "../tasks.js";
 import { lossFailure } from "./losses.js";
 import type { Tab } from "./tab.js";
@@ -143,7 +144,7 @@ export class TabRegister {
   /** A line a tab. Of other agents' tabs it shows only the origin, and only within the project. */
   list(task: Task, callerProfile: string): string[] {
     const own = this.of(task);
-    const others = this.all(task.project).filter((tab) => !own.includes(tab) && (!tab.free || tab.seat?.guards.size));
+    const others = this.#shownTo(task).filter((tab) => !own.includes(tab));
     const brackets = (marks: unknown[]): string => marks.map((mark) => (mark ? ` [${mark}]` : "")).join("");
     const ownLine = ({ id, heading, profile, page, seat, takeover }: Tab): string =>
       heading +
@@ -158,10 +159,15 @@ export class TabRegister {
       ]);
     const otherLine = ({ id, url, free, seat, tenure, task: holder }: Tab): string =>
       `${id} ${tenure === "opened" ? (originOf(url) ?? "about:blank") : "(the owner's)"}${brackets(free ? ["released", ...(seat?.guards ?? [])] : [`leased to ${quote(holder.agent)}`])}`;
-    return [
-      ...(own.length > 0 ? own.map(ownLine) : ["you have no tabs; browser_navigate opens one"]),
-      ...others.map(otherLine),
-    ];
+    const none = task.guest
+      ? "you hold no tabs; pass a shared one that is released as tab, or ask its holder to hand it off"
+      : "you have no tabs; browser_navigate opens one";
+    return [...(own.length > 0 ? own.map(ownLine) : [none]), ...others.map(otherLine)];
+  }
+
+  #shownTo({ project, remote }: Task): Tab[] {
+    if (remote) return remote.guest?.sharedTabs() ?? [];
+    return this.all(project).filter((tab) => !tab.free || tab.seat?.guards.size);
   }
 
   #byIndex(task: Task, index: number): string {
@@ -185,26 +191,26 @@ export class TabRegister {
   }
 
   #refuseIfAnothers(task: Task, id: string): void {
-    refuseIfReserved(this.parts, task, id);
     const tab = this.#tabs.get(id);
+    refuseIfUnshared(task, id, tab);
+    refuseIfReserved(this.parts, task, id);
     // One whose lease lapsed is told so, whoever has the tab now.
     if (!tab || tab.free || tab.task === task || task.losses.of(id)) return;
     const holder = tab.task;
-    if (holder.isOwners)
-      throw new Failure("tab_leased", `${id} is the owner's own. Nothing was done. Open a tab with browser_tabs new.`);
+    const next = task.guest ? "Ask for it with browser_team send." : "Open a tab of your own with browser_tabs new.";
+    if (holder.isOwners) throw new Failure("tab_leased", `${id} is the owner's own. Nothing was done. ${next}`);
     const who = holder.project === task.project ? `the agent ${quote(holder.agent)}` : "an agent of another project";
     // A subagent that forgets its name calls as its parent.
     const subagent = holder.project === task.project && holder.agent.startsWith(`${task.agent}/`);
     const hint = subagent ? ` If that is you, pass agent: ${quote(holder.agent.slice(task.agent.length + 1))}.` : "";
-    throw new Failure(
-      "tab_leased",
-      `${id} is leased to ${who}. Nothing was done. Open a tab of your own with browser_tabs new.${hint}`,
-    );
+    throw new Failure("tab_leased", `${id} is leased to ${who}. Nothing was done. ${next}${hint}`);
   }
 }
 
-/** A released tab can be had as it is by the agent that left it, and a protected one by any, once that task is over. */
-export function mayTakeUp(task: Task, { free, task: last, seat, takeover }: Tab): boolean {
+/** A released tab can be had as it is by the agent that left it, and a protected one by any local one, once that task is over. */
+export function mayTakeUp(task: Task, tab: Tab): boolean {
+  const { free, task: last, seat, takeover } = tab;
   if (!free || takeover || last.project !== task.project) return false;
+  if (task.remote) return task.guest ? task.guest.sees(tab) : last.remote === task.remote && last.agent === task.agent;
   return last.agent === task.agent || (last.life.aborted && Boolean(seat?.guards.size));
 }

@@ -14,13 +14,18 @@ const WAITS: Partial<Record<AgentView["state"], string>> = {
   "waits for a tab": "waits for a tab",
 };
 
-/** Of another agent's tabs it shows only the origin, as the list of tabs does. */
-function rosterLine(task: Task, isCaller: boolean, parts: Parts): string {
+/** Of another agent's tabs it shows what the list of tabs does: the origin, and to a remote agent not even that. */
+function rosterLine(task: Task, reader: Task, parts: Parts): string {
   const { agent, title, redactor } = task;
+  const isCaller = task === reader;
   const marks = [isCaller && "you", WAITS[stateOf(task, parts)]].flatMap((mark) => (mark ? ` [${mark}]` : []));
-  const tabs = parts.tabs.of(task).map(({ id, url, takeover }) => {
-    const site = redactor.apply(originOf(url) ?? "about:blank");
-    return `${id} ${site}${takeover ? " [taken over by the owner]" : ""}`;
+  const { guest, remote } = reader;
+  const held = parts.tabs.of(task).filter((tab) => !guest || guest.sees(tab));
+  if (guest)
+    return `${quote(agent)}${isCaller ? " [you]" : ""} holds ${held.map(({ id }) => id).join(", ") || "no shared tab"}`;
+  const tabs = held.map(({ id, url, takeover }) => {
+    const site = remote && !isCaller ? "" : ` ${redactor.apply(originOf(url) ?? "about:blank")}`;
+    return `${id}${site}${takeover ? " [taken over by the owner]" : ""}`;
   });
   const work = title ? `works on ${quote(title)}` : "has not named its task";
   return `${quote(agent)}${marks.join("")} ${work}; holds ${tabs.join(", ") || "no tab"}`;
@@ -42,7 +47,10 @@ function send({ task, caller }: Call, parts: Parts, to: string, given: string): 
     return ["sent to the owner, who sees it once they open tabwarden dashboard; tell them if it is urgent"];
   }
   const toAll = /^(all|everyone|\*)$/i.test(to);
-  const addressees = toAll ? tasks.agentsOf(project).filter((one) => one.agent !== agent) : [tasks.named(to, caller)];
+  // What agents say among themselves is not for a guest, unless it is addressed to them.
+  const addressees = toAll
+    ? tasks.agentsOf(project).filter((one) => one.agent !== agent && !one.remote?.guest)
+    : [tasks.named(to, caller)];
   const full = mail.post({ ...letter, to: toAll ? "all" : (addressees[0]?.agent ?? to), addressees });
   const reached = addressees.filter((one) => !full.includes(one));
   return [
@@ -60,7 +68,7 @@ export function teamAccess(call: Call, parts: Parts): TeamAccess {
       parts.tasks
         .all()
         .filter(({ project }) => project === task.project)
-        .map((one) => rosterLine(one, one === task, parts)),
+        .map((one) => rosterLine(one, task, parts)),
     send: (to, text) => send(call, parts, to, text),
     inbox() {
       const lines = parts.mail.inbox(task);
