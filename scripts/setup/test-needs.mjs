@@ -27,6 +27,12 @@ const NEEDS = [
     mend: "ffmpeg is missing. Install Debian's ffmpeg, or your system's equivalent.",
   },
   {
+    debian: "chromium-driver",
+    isMet: () => process.platform !== "linux" || builtFinder().findCommand("chromedriver") !== undefined,
+    installable: true,
+    mend: "chromedriver is missing. Install Debian's chromium-driver, or your system's equivalent.",
+  },
+  {
     debian: "xdotool",
     isMet: () => process.platform !== "linux" || builtFinder().findCommand("xdotool") !== undefined,
     installable: true,

@@ -13,7 +13,9 @@ export interface BrowserFacts {
   /** Only of a browser that we started. */
   pid: number | null;
   product: string;
+  /** A remote browser counts as headless: whatever window it has, the owner is not at it. */
   mode: DisplayMode;
+  remote?: true;
 }
 
 /** One profile's running browser: its agents' pages, their popups, and nothing of the owner's own tabs. */

@@ -51,9 +51,9 @@ export class Transfer {
     this.#end("done", text);
   }
 
-  fail(): void {
+  fail(why?: string): void {
     const bytes = count(this.#view.bytes, "byte");
-    this.#item.failure = `download (the browser gave up after ${bytes})`;
+    this.#item.failure = `download (${why ?? `the browser gave up after ${bytes}`})`;
     this.#end("failed", `${this.#file} failed after ${bytes}`);
   }
 

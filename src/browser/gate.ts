@@ -15,21 +15,31 @@ const GATED = (["Document", "XHR", "Fetch", "Script", "Stylesheet"] as const).ma
 /** A tab that hangs must not hold up the others. */
 const WIDEN_MS = 2000;
 const EVERYTHING = [{ urlPattern: "*" }];
+const DOCUMENTS = [{ resourceType: "Document" } as const];
 const DOCUMENT_ANSWERS = { resourceType: "Document", requestStage: "Response" } as const;
 
 /** Decides what becomes of the answer to a request for a document. */
 type AnswerHandler = (paused: Protocol.Fetch.RequestPausedEvent) => Promise<unknown>;
 
+interface Watch {
+  onAnswer?: AnswerHandler;
+  /** For a browser whose requests two sessions see: which of them this one judges. */
+  only?: "documents" | "resources";
+}
+
 export class Gate {
-  readonly #sessions = new Map<Session, AnswerHandler | undefined>();
+  readonly #sessions = new Map<Session, Watch>();
   #widened: Promise<unknown> | undefined;
 
   /** Gates the requests of a session: a whole browser's, or one tab's or frame's. */
-  watch(session: Session, senders: SenderFinder, onAnswer?: AnswerHandler): Promise<unknown> {
+  watch(session: Session, senders: SenderFinder, watch: Watch = {}): Promise<unknown> {
+    const { onAnswer, only } = watch;
     for (const old of this.#sessions.keys()) if (old.closed) this.#sessions.delete(old);
-    this.#sessions.set(session, onAnswer);
+    this.#sessions.set(session, watch);
     session.on("Fetch.requestPaused", (paused) => {
       const isAnswer = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
+      if (only === "resources" && paused.resourceType === "Document" && !isAnswer)
+        return void session.send("Fetch.continueRequest", { requestId: paused.requestId }).catch(ignore);
       const handled = onAnswer && isAnswer ? onAnswer(paused) : this.#decide(session, senders, paused);
       handled.catch(() => fail(session, paused.requestId, "Aborted"));
     });
@@ -46,7 +56,8 @@ export class Gate {
   }
 
   #enable(session: Session, requests: Protocol.Fetch.RequestPattern[]): Promise<unknown> {
-    const patterns = this.#sessions.get(session) ? [...requests, DOCUMENT_ANSWERS] : requests;
+    const { onAnswer, only } = this.#sessions.get(session) ?? {};
+    const patterns = [...(only === "documents" ? DOCUMENTS : requests), ...(onAnswer ? [DOCUMENT_ANSWERS] : [])];
     return session.send("Fetch.enable", { patterns, handleAuthRequests: true });
   }
 

@@ -7,6 +7,8 @@ import { type LaunchSettings, launch } from "./launch.js";
 import { ManagedBrowser } from "./managed.js";
 import { Channel } from "./own/channel.js";
 import { OwnBrowser } from "./own/own-browser.js";
+import type { RemoteLink } from "./remote/link.js";
+import type { Ledger, RemoteSettings } from "./remote/settings.js";
 
 /** The profile that stands for the owner's everyday browser. */
 export const OWN = "own";
@@ -18,6 +20,11 @@ export interface ProfileSettings {
   isExtensionSetUp(): boolean;
   launchSettings(): LaunchSettings;
   keepUnclaimedDownload: DownloadSettings["keepUnclaimed"];
+  /** Nothing, for a profile that is not remote. */
+  remoteSettings(profile: string): RemoteSettings | undefined;
+  ledgerOf(profile: string): Ledger;
+  /** A remote profile's inventory has become unknown, or known. */
+  remoteChanged(): void;
 }
 
 /** The browsers, one a profile. A managed one starts when first needed, and again after it has died. */
@@ -26,6 +33,7 @@ export class Profiles {
   readonly #connected = new Signal();
   readonly #starting = new Map<string, Promise<Browser>>();
   readonly #started = new Map<string, Browser>();
+  readonly #links = new Map<string, RemoteLink>();
   readonly #vacated = new Set<string>();
   #stopping = false;
 
@@ -44,6 +52,16 @@ export class Profiles {
 
   running(): [profile: string, browser: Browser][] {
     return [...this.#started].filter(([, browser]) => browser.running);
+  }
+
+  /** The remote profiles of which it is not known what tabs they have. */
+  unknown(): string[] {
+    return [...this.#links].filter(([, link]) => link.isUnknown).map(([profile]) => profile);
+  }
+
+  /** For a profile whose inventory is unknown: tries its browser now, and throws while that is out of reach. */
+  async regain(profile: string): Promise<void> {
+    if (this.#links.get(profile)?.isUnknown) await this.browser(profile);
   }
 
   browser(profile: typeof OWN): Promise<OwnBrowser>;
@@ -76,6 +94,7 @@ export class Profiles {
 
   async stop(): Promise<void> {
     this.#stopping = true;
+    await Promise.all([...this.#links.values()].map((link) => link.stop()));
     await Promise.all([...this.#starting.values()].map((starting) => starting.catch(ignore)));
     await Promise.all([...this.#started.values()].map((browser) => browser.stop()));
   }
@@ -95,15 +114,35 @@ export class Profiles {
 
   async #start(profile: string): Promise<Browser> {
     await this.#started.get(profile)?.stop();
+    const remote = this.settings.remoteSettings(profile);
+    const browser = await (remote ? this.#connect(profile, remote) : this.#launch(profile));
+    this.#started.set(profile, browser);
+    return browser;
+  }
+
+  async #connect(profile: string, remote: RemoteSettings): Promise<Browser> {
+    const { settings } = this;
+    const { RemoteLink } = await import("./remote/link.js");
+    const link =
+      this.#links.get(profile) ??
+      new RemoteLink(profile, {
+        ledger: settings.ledgerOf(profile),
+        staging: join(settings.folderOf(profile), "Incoming"),
+        changed: settings.remoteChanged,
+        reconnect: async () => settings.remoteSettings(profile) && this.browser(profile),
+      });
+    this.#links.set(profile, link);
+    return link.connect(remote);
+  }
+
+  async #launch(profile: string): Promise<Browser> {
     const folder = this.settings.folderOf(profile);
     const process = await launch(folder, this.settings.launchSettings());
     try {
-      const browser = await ManagedBrowser.attach(process, {
+      return await ManagedBrowser.attach(process, {
         staging: join(folder, "Incoming"),
         keepUnclaimed: this.settings.keepUnclaimedDownload,
       });
-      this.#started.set(profile, browser);
-      return browser;
     } catch (error) {
       await process.stop();
       throw error;

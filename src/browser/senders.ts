@@ -24,6 +24,15 @@ export interface SenderFinder {
   beforeDocument?(url: string): Promise<void>;
 }
 
+/** For a gate on a tab's own session: whatever that pauses is the tab's. */
+export function sendersOf(page: Page): SenderFinder {
+  const known = (frameId: string, isDocument: boolean): Sender => ({
+    page,
+    navigating: isDocument ? page.frames.ensure(frameId) : undefined,
+  });
+  return { known, trace: async (frameId, _, isDocument) => known(frameId, isDocument), isOutcast: () => false };
+}
+
 function isSameDocument(a: string | undefined, b: string): boolean {
   return a?.split("#")[0] === b;
 }

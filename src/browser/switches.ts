@@ -74,13 +74,20 @@ export function plainSwitches(folder: string, extra: readonly string[]): string[
 }
 
 export function browserSwitches(folder: string, mode: DisplayMode, extra: readonly string[]): string[] {
+  return ["--remote-debugging-pipe", ...profileSwitches(folder), ...workingSwitches(mode, extra)];
+}
+
+/** For a browser that a WebDriver starts, which needs its first window. */
+export function drivenSwitches(mode: DisplayMode, extra: readonly string[]): string[] {
+  return workingSwitches(mode, extra).filter((arg) => arg !== "--no-startup-window");
+}
+
+function workingSwitches(mode: DisplayMode, extra: readonly string[]): string[] {
   // Chromium reads only the last of a repeated switch.
   const alsoDisabled = extra
     .filter((arg) => arg.startsWith(DISABLE_FEATURES))
     .map((arg) => arg.slice(DISABLE_FEATURES.length));
   return [
-    "--remote-debugging-pipe",
-    ...profileSwitches(folder),
     "--deny-permission-prompts",
     // Or the browser requests a failed page again and again by itself.
     "--disable-auto-reload",

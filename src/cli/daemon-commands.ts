@@ -58,6 +58,7 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
   const { json, profile = "default" } = command.optsWithGlobals<AgentOptions & { json?: boolean }>();
   const {
     browsers = [],
+    unreachable = [],
     tabs = [],
     unresolved = storedLoans(home),
     pausedAgents = storedPausedAgents(home),
@@ -75,6 +76,7 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
         pausedAgents,
         browser,
         browsers,
+        ...(unreachable.length > 0 && { unreachable }),
         dashboard: status?.dashboard ?? null,
         serving: status?.serving ?? null,
         sharedPorts: status?.sharedPorts ?? [],
@@ -90,10 +92,11 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
     ...(paused ? ["agents   paused; the owner ends that with tabwarden resume"] : []),
     ...pausedAgents.map(({ agent, project }) => `paused   ${tail(agent)} in ${tail(project)}`),
     ...browsers.map(
-      ({ profile: name, pid, product, mode }) =>
-        `browser  ${pid === null ? `the owner's, ${product}` : `process ${pid}, ${product}, ${mode}`}, profile ${name}`,
+      ({ profile: name, pid, product, mode, remote }) =>
+        `browser  ${pid === null ? `${remote ? "remote" : "the owner's"}, ${product}` : `process ${pid}, ${product}, ${mode}`}, profile ${name}`,
     ),
-    ...(browsers.length === 0 ? ["browser  not running"] : []),
+    ...unreachable.map((name) => `browser  remote, out of reach, profile ${name}; tabwarden keeps trying`),
+    ...(browsers.length + unreachable.length === 0 ? ["browser  not running"] : []),
     ...(status?.dashboard
       ? [`view     dashboard on port ${status.dashboard.port}, with ${count(status.dashboard.viewers, "page")} open`]
       : []),

@@ -46,9 +46,10 @@ export class Daemon {
       paused: this.parts.pause.isOn,
       pausedAgents: this.parts.pause.agents.list.map(({ agent, project }) => ({ agent, project })),
       browsers: this.parts.profiles.running().map(([profile, browser]) => {
-        const { pid, product, mode } = browser.facts;
-        return { profile, pid, product, mode, tabsCreated: browser.tabsCreated };
+        const { pid, product, mode, remote } = browser.facts;
+        return { profile, pid, product, mode, remote, tabsCreated: browser.tabsCreated };
       }),
+      unreachable: this.parts.profiles.unknown(),
       tabs: this.parts.tabs
         .all()
         .filter(({ free }) => !free)

@@ -15,6 +15,7 @@ import { Incidents } from "../store/incidents.js";
 import { moveInto } from "../store/project-files.js";
 import { AllProjectRecords } from "../store/project-records.js";
 import { readRelayToken } from "../store/relay-token.js";
+import { remoteSettings } from "../store/remote-profiles.js";
 import { Candidates } from "./borrow/candidates.js";
 import { Loans } from "./borrow/loans.js";
 import { CallPath } from "./call-path.js";
@@ -32,6 +33,7 @@ import { Consent } from "./policy/consent.js";
 import { ProfileChoice } from "./profiles/choice.js";
 import { LastTabs } from "./profiles/last-tabs.js";
 import { OwnTabs } from "./profiles/own-tabs.js";
+import { ledgerOf } from "./profiles/remote-ledger.js";
 import { Projects } from "./projects/projects.js";
 import { RemoteAgents } from "./remote/agents.js";
 import { JoinedGuests } from "./remote/joined.js";
@@ -127,6 +129,9 @@ export class Parts {
       isExtensionSetUp: () => readRelayToken(home) !== undefined,
       launchSettings: () => this.config.get().browser,
       keepUnclaimedDownload: (path, name) => moveInto(home.folder("downloads"), name, path),
+      remoteSettings: (profile) => remoteSettings(this.config.get(), profile),
+      ledgerOf: (profile) => ledgerOf(home, profile),
+      remoteChanged: () => this.dashboard.refresh(),
     });
     this.panels = new Panels(this);
     countOnToolbar(this);

@@ -15,6 +15,7 @@ import { Link } from "../wire/link.js";
 import { checkExtension, checkHost, checkManifests, checkRelay } from "./extension.js";
 import { type Finding, ok, warn } from "./finding.js";
 import { policyWarnings } from "./policy.js";
+import { checkRemotes } from "./remote.js";
 import { checkSecrets } from "./secrets.js";
 
 const OLDEST_CHROMIUM = 140;
@@ -102,6 +103,7 @@ const CHECKS: Record<string, (home: Home) => Finding | undefined | Promise<Findi
   config: checkConfig,
   policy: checkPolicy,
   browser: checkBrowser,
+  remote: checkRemotes,
   daemon: checkDaemon,
   project: checkProject,
   secrets: checkSecrets,

@@ -10,7 +10,7 @@ import { dispatch, mouse } from "./input.js";
 import { attempt, type Target } from "./locate.js";
 import { type Permits, permit, placeOf, receiverOf } from "./permits.js";
 import { passDrag, reach } from "./pointer.js";
-import { ifBarred } from "./upload.js";
+import { carry, ifBarred } from "./upload.js";
 import type { Visit } from "./visit.js";
 
 const STEPS = 10;
@@ -149,6 +149,13 @@ export async function drag(action: Action, start: Target, end: Target): Promise<
   }
 }
 
+function dropRefused(target: Target): Failure {
+  return new Failure(
+    "not_actionable",
+    `${target.mention} does not accept a drop. Nothing was dropped. For a file input, use browser_file_upload.`,
+  );
+}
+
 export async function drop(
   action: Action,
   target: Target,
@@ -158,6 +165,12 @@ export async function drop(
 ): Promise<void> {
   const { visit } = action;
   const point = await pointOf(visit, target, "cannot be dropped on");
+  const carried = await carry(visit, target.document, files);
+  if (carried) {
+    action.begin(`dropped ${what} on ${target.mention}`, target);
+    if (await visit.step(() => carried.dropOn(target.handle, items))) return;
+    throw dropRefused(target);
+  }
   const data = {
     files,
     items: Object.entries(items).map(([mimeType, text]) => ({ mimeType, data: text })),
@@ -169,10 +182,7 @@ export async function drop(
   // The browser would open a file that no handler takes, in place of the page.
   if (!(await visit.ask(target.document, "takesDrop"))) {
     await dragEvent(visit, "dragCancel", point, data);
-    throw new Failure(
-      "not_actionable",
-      `${target.mention} does not accept a drop. Nothing was dropped. For a file input, use browser_file_upload.`,
-    );
+    throw dropRefused(target);
   }
   action.begin(`dropped ${what} on ${target.mention}`, target);
   await dragEvent(visit, "drop", point, data);

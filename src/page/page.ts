@@ -23,9 +23,9 @@ import type { SiteGuard } from "./site-guard.js";
 import { Traces } from "./traces.js";
 import { PageWindow } from "./window/page-window.js";
 
-/** After the first three, which any browser has, come the ways to lose a tab of the owner's browser. */
+/** After the first three, which any browser has, come the ways to lose a tab of the owner's browser, and a remote one. */
 export type PageEnd =
-  "closed" | "crashed" | "browser-exited" | "detached" | "dismissed" | "out-of-reach" | "disconnected";
+  "closed" | "crashed" | "browser-exited" | "detached" | "dismissed" | "out-of-reach" | "disconnected" | "cut-off";
 
 /** What a page needs from whoever holds its tab. */
 export interface PageHost {
@@ -86,6 +86,15 @@ export interface PageSetUp {
   prompts?: PromptHandling;
   /** The tab may outlive its session, with no chance to clear up. */
   mayBeCutOff?: boolean;
+  /** For a browser on another machine, where our paths would name its files: sends their bytes to a document. */
+  carry?(document: PageDocument, paths: readonly string[]): Promise<CarriedFiles>;
+}
+
+/** Files that a document's engine holds, and that its page has yet to see. */
+export interface CarriedFiles {
+  giveTo(backendNodeId: number): Promise<void>;
+  /** Gives whether the element took them. */
+  dropOn(handle: number, items: Record<string, string>): Promise<boolean>;
 }
 
 export interface FileChooser {
@@ -115,15 +124,16 @@ const END_MESSAGES: Record<PageEnd, string> = {
   dismissed: "the owner dismissed the browser's debugging bar during this call, which ends all control of the tab",
   "out-of-reach": `during this call, the tab ${OUT_OF_REACH.cause}, and it is now the owner's`,
   disconnected: "the link to the owner's browser was lost during this call",
+  "cut-off": "the connection to the remote browser was lost during this call",
 };
 
 export function isCrash(how: PageEnd): boolean {
-  return how === "crashed" || how === "browser-exited" || how === "disconnected";
+  return how === "crashed" || how === "browser-exited" || how === "disconnected" || how === "cut-off";
 }
 
 export class PageEnded extends Failure {
   constructor(readonly how: PageEnd) {
-    const isGone = how === "closed" || how === "crashed" || how === "browser-exited";
+    const isGone = how === "closed" || how === "crashed" || how === "browser-exited" || how === "cut-off";
     const done = `What the call had begun may or may not have taken effect${isGone ? ", and unsaved input is lost" : ""}.`;
     const [code, next] =
       how === "out-of-reach"

@@ -4,7 +4,7 @@ import type { Action } from "./action.js";
 import { ifGone, type PageDocument } from "./document.js";
 import { formatEntry } from "./lines.js";
 import { attempt, type Target, toTarget } from "./locate.js";
-import type { FileChooser } from "./page.js";
+import type { CarriedFiles, FileChooser } from "./page.js";
 import { click } from "./pointer.js";
 import type { Visit } from "./visit.js";
 
@@ -67,6 +67,17 @@ export function ifBarred(error: unknown): never {
   );
 }
 
+/** Nothing, where the browser can read the files itself. */
+export async function carry(visit: Visit, document: PageDocument, paths: string[]): Promise<CarriedFiles | undefined> {
+  const { setUp, host } = visit.page;
+  const carrying = paths.length > 0 ? setUp.carry?.(document, paths) : undefined;
+  if (!carrying) return undefined;
+  visit.deadline.describeWait(() => "the files to reach the remote browser");
+  const carried = await visit.deadline.race(carrying);
+  host.beforeInput();
+  return carried;
+}
+
 export interface Offer {
   count: number;
   /** The files' names, escaped. */
@@ -92,8 +103,13 @@ export async function upload(
   if (count > 1 && !multiple)
     throw new Failure("bad_input", `${mention} takes one file, not ${count}. Nothing was uploaded.`);
   const files = await release(document, mention, target ?? shown);
+  const carried = await carry(visit, document, files);
   visit.page.fileChooser = undefined;
   action.begin(`gave ${what} to ${mention}`, target);
   action.counts.always = true;
-  await visit.step(() => document.session.send("DOM.setFileInputFiles", { backendNodeId, files }).catch(ifBarred));
+  await visit.step(
+    () =>
+      carried?.giveTo(backendNodeId) ??
+      document.session.send("DOM.setFileInputFiles", { backendNodeId, files }).catch(ifBarred),
+  );
 }

@@ -1,23 +1,9 @@
 import { statSync } from "node:fs";
 import * as z from "zod";
-import { parseDuration } from "../core/duration.js";
+import { duration } from "./duration-key.js";
 import type { Home } from "./home.js";
+import { remoteProfiles } from "./remote-profiles.js";
 import { readYaml } from "./yaml-file.js";
-
-function duration(fallback: string): z.ZodPrefault<z.ZodType<number>> {
-  return z
-    .unknown()
-    .transform((value, context) => {
-      const ms = parseDuration(String(value));
-      if (ms !== undefined) return ms;
-      const [, amount = "45", unit = "s"] = /^(\d+(?:\.\d+)?)\s*(ms|[smhd])?/i.exec(String(value)) ?? [];
-      context.addIssue(
-        `must be a duration of at most 24d, with a unit (ms, s, m, h or d); did you mean ${amount}${unit.toLowerCase()}?`,
-      );
-      return z.NEVER;
-    })
-    .prefault(fallback);
-}
 
 const BYTES: Record<string, number> = { kb: 1e3, mb: 1e6, gb: 1e9 };
 
@@ -71,9 +57,7 @@ const schema = z.strictObject({
     .strictObject({ auto_open: z.boolean().default(true), port: z.int().min(1024).max(65_535).optional() })
     .prefault({}),
   timeline: z.strictObject({ max_size: size.prefault("100MB"), pictures: z.boolean().default(true) }).prefault({}),
-  profiles: z
-    .record(z.string(), z.strictObject({ cdp: z.string().optional(), webdriver: z.string().optional() }))
-    .default({}),
+  profiles: remoteProfiles,
 });
 
 export type Config = z.infer<typeof schema>;

@@ -148,7 +148,9 @@ export function readYaml<T>(path: string, schema: z.ZodType<T>, leniency: Lenien
     if (parsed.success) return parsed.data;
     const issue = parsed.error.issues[0] as z.core.$ZodIssue;
     const { path: keys, problem } = explain(issue, schema);
-    const failure = fail(offsetOf(document, keys), `${keys.join(".") || "the file"} ${problem}`);
+    // A missing space makes an address part of its key, and an address may hold a token.
+    const key = keys.join(".").replace(/:\/\/.*/s, "://…");
+    const failure = fail(offsetOf(document, keys), `${key || "the file"} ${problem}`);
     const isSkipped =
       onUnknownKey && issue.code === "unrecognized_keys" && document.hasIn(keys) && document.deleteIn(keys);
     if (!isSkipped) throw failure;

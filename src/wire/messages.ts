@@ -37,10 +37,11 @@ export interface Prompt {
 
 export interface BrowserStatus {
   profile: string;
-  /** The owner's everyday browser has none. */
+  /** The owner's everyday browser has none, and nor has a remote one. */
   pid: number | null;
   product: string;
   mode: string;
+  remote?: true | undefined;
   /** How many tabs it has opened for agents, popups aside. */
   tabsCreated: number;
 }
@@ -63,6 +64,8 @@ export interface DaemonStatus {
   paused?: boolean;
   pausedAgents?: { agent: string; project: string }[];
   browsers: BrowserStatus[];
+  /** The remote profiles whose inventory is unknown. */
+  unreachable?: string[];
   /** The one that has reached the daemon. It is unusable if it speaks another protocol. */
   extension?: { version: string; product: string; usable: boolean } | undefined;
   /** While it listens. */

@@ -12,6 +12,7 @@ const CAUSES: Record<PageEnd, string> = {
   dismissed: "the owner dismissed the browser's debugging bar",
   "out-of-reach": `it ${OUT_OF_REACH.cause}`,
   disconnected: "the link to the owner's browser was lost",
+  "cut-off": "the connection to its browser was lost",
 };
 
 export function pageEnded(tab: Tab, how: PageEnd): void {

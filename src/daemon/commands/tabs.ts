@@ -36,15 +36,23 @@ function queueLine({ id, agent, priority, after, popup, state }: QueueEntry): st
   return `${id.padEnd(5)} ${[`${tail(agent)} waits for a tab`, ...notes].filter(Boolean).join(", ")}`;
 }
 
-function inventoryLines({ limit, inventory, tabs, queue }: Inventory, all: boolean, idleAfterMs: number): string[] {
+function unknownLine(unreachable: string[] | undefined): string {
+  return unreachable
+    ? `the inventory is unknown: the remote browser of ${unreachable.join(", ")} does not answer. tabwarden keeps trying, and other profiles work on`
+    : "the inventory is unknown: the browser does not answer, so this is what was last seen";
+}
+
+function inventoryLines(
+  { limit, inventory, unreachable, tabs, queue }: Inventory,
+  all: boolean,
+  idleAfterMs: number,
+): string[] {
   const source = limit.override === null ? "the default" : `set for this project; the default is ${limit.default}`;
   return [
     all
       ? `${count(tabs.length, "tab")} in this home`
       : `${tabs.length} of ${count(limit.effective, "tab")} open (${source})`,
-    ...(inventory === "unknown"
-      ? ["the inventory is unknown: the browser does not answer, so this is what was last seen"]
-      : []),
+    ...(inventory === "unknown" ? [unknownLine(unreachable)] : []),
     ...tabs.map((tab) => tabLine(tab, idleAfterMs)),
     ...queue.map(queueLine),
     "tabwarden tab-cleanup closes idle tabs that nothing protects; --dry-run shows which",

@@ -108,7 +108,7 @@ export function overviewOf(parts: Parts): Overview {
   );
   return {
     paused: pause.isOn,
-    inventoryKnown: reconciler.known,
+    inventoryKnown: reconciler.isComplete,
     // By id, since a tab that changes hands must not jump about.
     tabs: [...tabs.all(), ...tabs.owners()]
       .sort((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }))

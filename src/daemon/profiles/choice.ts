@@ -1,4 +1,4 @@
-// The home's managed profiles, and the one that the owner has picked for agents that name none.
+// The home's managed and remote profiles, and the one that the owner has picked for agents that name none.
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import * as z from "zod";
 import { Failure } from "../../core/errors.js";
@@ -32,12 +32,14 @@ export class ProfileChoice {
     const folder = this.parts.home.folder("profiles");
     const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
     const made = entries.filter((entry) => !entry.isFile() && PROFILE_NAME.test(entry.name)).map(({ name }) => name);
-    return [...new Set([DEFAULT, this.picked, ...made.sort()])];
+    const remote = Object.keys(this.parts.config.lastGood.profiles);
+    return [...new Set([DEFAULT, this.picked, ...made.sort(), ...remote])];
   }
 
   /** Throws unless there is such a profile. */
   require(name: string): void {
-    checkProfile(name, this.parts.config.get());
+    const config = this.parts.config.get();
+    if (!Object.hasOwn(config.profiles, name)) checkProfile(name, config);
     if (!this.names().includes(name))
       throw new Failure("not_found", `there is no profile ${name}. Nothing was done. Create it first.`);
   }

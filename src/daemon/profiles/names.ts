@@ -6,7 +6,7 @@ import { PROFILE_NAME } from "../../store/home.js";
 
 /** Throws unless agents can work in a profile of that name. */
 export function checkUsable(name: string, config: Config): void {
-  if (name !== OWN) checkProfile(name, config);
+  if (name !== OWN && !Object.hasOwn(config.profiles, name)) checkProfile(name, config);
 }
 
 /** Throws unless the name is that of a managed profile. */
@@ -26,7 +26,7 @@ export function checkProfile(name: string, config: Config): void {
   if (Object.hasOwn(config.profiles, name)) {
     throw new Failure(
       "unsupported",
-      `the profile ${name} is not a managed one, and this version drives only those. Nothing was done. Use another name.`,
+      `the profile ${name} is a remote browser, which tabwarden neither starts nor keeps. Nothing was done. To sign in there, open a tab of it in tabwarden dashboard; or use another name.`,
     );
   }
 }

@@ -107,7 +107,7 @@ export class Monitor {
       tabCount,
       limit,
       waitingForOwner,
-      inventoryKnown: reconciler.known,
+      inventoryKnown: reconciler.isComplete,
       queued: tickets.map(({ id }) => id),
       deadlocked: holding.filter((ticket) => tabsToGiveUp(tabs.board, ticket, rules).length > 0).map(({ id }) => id),
       unresponsive: tabs.all(root).flatMap(({ id, page }) => (page?.unresponsive ? [id] : [])),

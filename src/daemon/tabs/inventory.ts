@@ -46,6 +46,8 @@ export interface QueueEntry {
 export interface Inventory {
   limit: { default: number; override: number | null; effective: number };
   inventory: "known" | "unknown";
+  /** The remote profiles that make it unknown, if any do. */
+  unreachable?: string[];
   tabs: TabEntry[];
   queue: QueueEntry[];
   /** Tabs that went with an earlier daemon, until their agents have been told. */
@@ -83,6 +85,7 @@ export function entryOf(tab: Tab): TabEntry {
 /** As it is known at this moment. With `all`, of the whole home; the limit is the project's in either case. */
 export function inventoryOf(parts: Parts, project: string, all = false): Inventory {
   const { tabs, queue, savedTabs, allocator, reconciler } = parts;
+  const unreachable = parts.profiles.unknown();
   const scope = all ? undefined : project;
   const waiting = queue
     .waiting(scope)
@@ -90,7 +93,8 @@ export function inventoryOf(parts: Parts, project: string, all = false): Invento
   const saved = savedTabs.dormant(scope).map((request) => ({ ...request, popup: null, state: "saved" as const }));
   return {
     limit: allocator.limitOf(project),
-    inventory: reconciler.known ? "known" : "unknown",
+    inventory: reconciler.isComplete ? "known" : "unknown",
+    ...(unreachable.length > 0 && { unreachable }),
     tabs: tabs
       .all(scope)
       .filter(({ seat }) => seat)

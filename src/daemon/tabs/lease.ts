@@ -51,6 +51,7 @@ async function acquire(call: Call, parts: Parts, deadline: Deadline): Promise<Ta
   const lost = tabMeant(call, parts);
   const profile = (lost && task.losses.of(lost)?.profile) || (intent.profile ?? caller.profile);
   checkMayOpen(call, profile);
+  await deadline.race(parts.profiles.regain(profile));
   const tab = await parts.queue.acquire(call, profile, deadline);
   if (lost) task.current.moveOn(lost, tab.id);
   if (lost) task.losses.replace(lost, tab.id);

@@ -136,7 +136,7 @@ export class Leases {
     // A popup that became a download closes before anyone has heard of it.
     const unseen = how === "closed" && opener && tab.page?.navigation.commits === 0;
     if (!unseen) checkpoints.save(tab, how === "closed" ? "close" : "recovery");
-    if (!unseen && wasHeld) task.losses.add(tab, how, how === "crashed" && isSafeToReload(tab));
+    if (!unseen && wasHeld) task.losses.add(tab, how, (how === "crashed" || how === "cut-off") && isSafeToReload(tab));
     // A sign-in popup that closes itself hands back to the page that opened it.
     if (how === "closed" && tabs.of(task).some(({ id }) => id === opener)) task.current.moveOn(tab.id, opener);
     tabs.announce({ type: how === "closed" ? "close" : "lost", project: task.project, tab });

@@ -14,6 +14,7 @@ const WORDS: Record<Cause, string> = {
   dismissed: "is no longer yours: the owner dismissed the browser's debugging bar",
   "out-of-reach": `is no longer yours: it ${OUT_OF_REACH.cause}`,
   disconnected: "was lost when the link to the owner's browser broke: the browser closed, or its extension restarted",
+  "cut-off": "was lost when the connection to its remote browser broke, and sign-ins there may have ended with it",
   "daemon-died": "was lost when the daemon crashed; it has restarted",
   "daemon-stopped": "was lost when the daemon was stopped; it has restarted",
   lapsed: "is no longer yours: its lease lapsed, as it was idle while others waited for a tab",
@@ -63,7 +64,7 @@ export class Losses {
   /** Once for a loss, and not for a page that crashes again after it. */
   takeForReload(id: string): Loss | undefined {
     const loss = this.#losses.get(id);
-    if (!loss?.reloadable || loss.url === this.#lastReloaded) return undefined;
+    if (!loss?.reloadable || (loss.cause === "crashed" && loss.url === this.#lastReloaded)) return undefined;
     this.#lastReloaded = loss.url;
     loss.reloadable = false;
     return loss;

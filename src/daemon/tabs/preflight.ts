@@ -28,7 +28,7 @@ export async function preflight({ task, caller }: Call, parts: Parts, named: str
     `task: ${task.id}${title ? ` ${quote(title)}` : ""}${batch ? `, batch ${quote(batch)}` : ""}, of the agent ${quote(agent)}`,
     `page: ${tab?.heading ?? "none"}`,
     `profile: ${tab?.profile ?? caller.profile}`,
-    `limit: ${count(allocator.limitOf(project).effective, "tab")}; ${tabs.board.seats(project).length} open, ${tabs.of(task).length} yours, ${waiting.length} waiting; inventory ${known ? "known" : "unknown"}`,
+    `limit: ${count(allocator.limitOf(project).effective, "tab")}; ${tabs.board.seats(project).length} open, ${tabs.of(task).length} yours, ${waiting.length} waiting; inventory ${reconciler.isComplete ? "known" : "unknown"}`,
     `sign-in: ${signIn && signIn.state !== "unknown" ? `${signIn.state} (${signIn.evidence})` : "unknown"}`,
     monitoringLine(parts.projects.of(project)),
     ...(tab?.seat?.guards.size ? [`protected: ${[...tab.seat.guards].join(", ")}`] : []),

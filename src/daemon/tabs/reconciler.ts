@@ -16,6 +16,11 @@ export class Reconciler {
 
   constructor(readonly parts: Parts) {}
 
+  /** A remote browser that is out of reach holds up no other, and so is no part of `known`. */
+  get isComplete(): boolean {
+    return this.known && this.parts.profiles.unknown().length === 0;
+  }
+
   /** Drops the tabs that no browser has any more. Returns whether every browser answered. */
   async reconcile(): Promise<boolean> {
     const { profiles, allocator } = this.parts;

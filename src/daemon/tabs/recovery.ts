@@ -1,4 +1,5 @@
-// Bringing back a page whose renderer crashed. It waits for the holder's next call, so a page is loaded only if it is still wanted.
+// Bringing back a page whose renderer crashed, or whose remote browser was cut off. It waits for the holder's next
+// call, so a page is loaded only if it is still wanted.
 import type { Deadline } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import type { Call } from "../call.js";
@@ -13,7 +14,12 @@ import { tabMeant } from "./lease.js";
 export async function reloadCrashed(call: Call, parts: Parts, deadline: Deadline): Promise<Failure | undefined> {
   if (call.root !== call || call.tab || call.begun) return undefined;
   const lost = tabMeant(call, parts);
-  const loss = lost === undefined ? undefined : call.task.losses.takeForReload(lost);
+  if (lost === undefined) return undefined;
+  const { losses } = call.task;
+  const known = losses.of(lost);
+  // While its browser is out of reach this throws, and the page is kept for a later call.
+  if (known?.cause === "cut-off") await deadline.race(parts.profiles.regain(known.profile));
+  const loss = losses.takeForReload(lost);
   if (!loss) return undefined;
   const said = `${loss.text}. This call was not carried out.`;
   try {

@@ -1,6 +1,6 @@
-// The browser's PDF viewer is an extension, and a tab that shows it throws our debugger out. So it is never reached.
-import type { Protocol, Session } from "../../cdp/connection.js";
-import type { Page } from "../../page/page.js";
+// The browser's PDF viewer is never reached: no agent can read it, and it throws an extension's debugger out.
+import type { Protocol, Session } from "../cdp/connection.js";
+import type { Page } from "../page/page.js";
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
 
