@@ -138,19 +138,20 @@ await bundle({
   entryPoints: Object.entries(processes).map(([out, source]) => ({ out, in: `src/${source}.ts` })),
 });
 
-await bundle({
-  entryPoints: [
-    { in: "src/ui/main.tsx", out: "app" },
-    { in: "src/ui/app.css", out: "app" },
-    { in: "src/ui/index.html", out: "index" },
-    { in: "src/ui/icon.svg", out: "icon" },
-  ],
-  loader: { ".html": "copy", ".svg": "copy" },
-  outdir: "dist/ui",
-  format: "iife",
-  target: ["chrome120", "firefox121", "safari17"],
-  minify: true,
-});
+for (const [outdir, main] of Object.entries({ "dist/ui": "src/ui/main.tsx", "dist/guest": "src/ui/guest/main.tsx" }))
+  await bundle({
+    entryPoints: [
+      { in: main, out: "app" },
+      { in: "src/ui/app.css", out: "app" },
+      { in: "src/ui/index.html", out: "index" },
+      { in: "src/ui/icon.svg", out: "icon" },
+    ],
+    loader: { ".html": "copy", ".svg": "copy" },
+    outdir,
+    format: "iife",
+    target: ["chrome120", "firefox121", "safari17"],
+    minify: true,
+  });
 
 await bundle({
   entryPoints: [

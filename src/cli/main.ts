@@ -8,6 +8,7 @@ import { clientFor } from "./clients.js";
 import { addDaemonCommands } from "./daemon-commands.js";
 import { addDashboardCommand } from "./dashboard-command.js";
 import { addFlowCommands } from "./flow-commands.js";
+import { addGuestCommands } from "./guest-commands.js";
 import { addJoinCommand } from "./join-command.js";
 import { addLogCommand } from "./log-command.js";
 import { addOwnerCommands } from "./owner-commands.js";
@@ -41,6 +42,7 @@ program
 addCallCommand(program);
 addDaemonCommands(program);
 addDashboardCommand(program);
+addGuestCommands(program);
 addRecordCommand(program);
 addOwnerCommands(program);
 addFlowCommands(program, async (request) => (await import("../replay/replay.js")).replay(request));

@@ -24,6 +24,16 @@ export class Holds {
     return this.#holds.size > 0;
   }
 
+  get count(): number {
+    return this.#holds.size;
+  }
+
+  /** The tab that a request is about. */
+  tabOf(id: string): Tab | undefined {
+    const hold = [...this.#holds].find((one) => one.id === id);
+    return hold?.tab ?? hold?.call?.tab;
+  }
+
   has(id: string): boolean {
     return [...this.#holds].some((hold) => hold.id === id);
   }

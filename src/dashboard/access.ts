@@ -5,7 +5,7 @@ import * as z from "zod";
 import { setBounded } from "../core/bounded.js";
 import type { Home } from "../store/home.js";
 import { VersionedFile } from "../store/versioned.js";
-import type { Role } from "./table.js";
+import type { OwnRole } from "./table.js";
 
 export const CODE_MS = 10 * 60_000;
 const UNUSED_MS = 7 * 86_400_000;
@@ -32,7 +32,7 @@ export function isSigned(publicKey: string, text: string, signature: string): bo
 
 export class Access {
   readonly #file: VersionedFile<State>;
-  readonly #codes = new Map<string, { role: Role; madeAt: number }>();
+  readonly #codes = new Map<string, { role: OwnRole; madeAt: number }>();
   #state: State;
 
   constructor(home: Home, name: "dashboard.json" | "panel.json" = "dashboard.json") {
@@ -57,7 +57,7 @@ export class Access {
     if (watched !== this.watched) this.#change({ watched });
   }
 
-  newCode(role: Role): string {
+  newCode(role: OwnRole): string {
     const code = randomBytes(24).toString("base64url");
     setBounded(this.#codes, code, { role, madeAt: Date.now() }, MAX_CODES);
     return code;
@@ -73,14 +73,14 @@ export class Access {
   }
 
   /** The role of the page that signed this challenge, if it has one. */
-  admit(challenge: string, publicKey: string, signature: string): Role | undefined {
+  admit(challenge: string, publicKey: string, signature: string): OwnRole | undefined {
     const role = this.#roleOf(publicKey);
     if (!role || !isSigned(publicKey, challenge, signature)) return undefined;
     this.grant(publicKey, role);
     return role;
   }
 
-  grant(publicKey: string, role: Role): void {
+  grant(publicKey: string, role: OwnRole): void {
     const others = this.#state.sessions.filter((one) => one.publicKey !== publicKey);
     this.#change({ sessions: [...others, { publicKey, role, usedAt: Date.now() }].slice(-MAX_SESSIONS) });
   }
@@ -94,7 +94,7 @@ export class Access {
     if (this.#state.sessions.length > 0) this.#change({ sessions: [] });
   }
 
-  #roleOf(publicKey: string): Role | undefined {
+  #roleOf(publicKey: string): OwnRole | undefined {
     return this.#state.sessions.find((one) => one.publicKey === publicKey && Date.now() - one.usedAt < UNUSED_MS)?.role;
   }
 

@@ -1,16 +1,24 @@
 // Every route, event and action of the dashboard, with the right that it needs. Nothing else is served, sent or done.
 import * as z from "zod";
-import type { Card, Frame, Message, Overview, Picture, Settings, Step, TaskRecord } from "./views.js";
+import type { Card, Frame, Message, Overview, Picture, Pointer, Settings, Stay, Step, TaskRecord } from "./views.js";
 
-export type Right = "cards" | "watch" | "drive" | "approve" | "manage";
+/** Guests have rights of their own, so that nothing is open to them unless its row says so. */
+export type Right = "cards" | "watch" | "drive" | "approve" | "manage" | "visit" | "see" | "steer" | "answer";
 
 export const ROLES = {
   /** A page that opened by itself in a home with a key. Its address passed through a command line, which others can read. */
   visitor: ["cards"],
   owner: ["cards", "watch", "drive", "approve", "manage"],
+  /** A guest whom the owner has yet to admit. */
+  waiting: ["visit"],
+  watch: ["visit", "see"],
+  drive: ["visit", "see", "steer"],
+  approve: ["visit", "see", "answer"],
 } as const satisfies Record<string, readonly Right[]>;
 
 export type Role = keyof typeof ROLES;
+/** Those of the dashboard's own sessions. */
+export type OwnRole = Extract<Role, "visitor" | "owner">;
 
 /** `public` holds no data, `code` is a one-time address's, and the socket needs a `credential`. */
 export const ROUTES = {
@@ -39,21 +47,31 @@ export interface Events {
   activity: Step[];
   /** The next one of that tab comes after `frame.shown`. */
   frame: Frame;
+  pointers: Pointer[];
+  /** All that a guest is shown besides frames, whole, at the start and after each change. */
+  stay: Stay;
+  /** What came of a guest's input, later. */
+  notice: string;
 }
 
-export const EVENTS: Record<keyof Events, Right> = {
-  welcome: "cards",
-  cards: "cards",
-  overview: "watch",
-  messages: "watch",
-  activity: "watch",
-  frame: "watch",
+/** Any one of a row's rights is enough, here and in ACTIONS. */
+export const EVENTS: Record<keyof Events, readonly Right[]> = {
+  welcome: ["cards", "visit"],
+  cards: ["cards"],
+  overview: ["watch"],
+  messages: ["watch"],
+  activity: ["watch"],
+  frame: ["watch", "see"],
+  pointers: ["watch"],
+  stay: ["visit"],
+  notice: ["steer"],
 };
 
 const id = z.string().max(64);
 const name = z.string().trim().max(200);
 const project = z.string().max(4096);
 const coordinate = z.number().min(-100_000).max(100_000);
+const share = z.number().min(0).max(1);
 /** Alt 1, Control 2, Meta 4, Shift 8. */
 const modifiers = z.int().min(0).max(15).default(0);
 
@@ -93,8 +111,11 @@ const input = z.discriminatedUnion("kind", [
 
 export type LiveInput = z.output<typeof input>;
 
-function action<Shape extends z.ZodRawShape>(right: Right, shape: Shape): { right: Right; input: z.ZodObject<Shape> } {
-  return { right, input: z.object(shape) };
+function action<Shape extends z.ZodRawShape>(
+  rights: Right | Right[],
+  shape: Shape,
+): { rights: readonly Right[]; input: z.ZodObject<Shape> } {
+  return { rights: [rights].flat(), input: z.object(shape) };
 }
 
 export const ACTIONS = {
@@ -103,21 +124,23 @@ export const ACTIONS = {
   "session.end": action("cards", {}),
 
   "card.picture": action("cards", { id }),
-  "card.approve": action("approve", {
+  "card.approve": action(["approve", "answer"], {
     id,
     scope: z.enum(["once", "task", "always"]),
     withActions: z.boolean().optional(),
   }),
-  "card.deny": action("approve", { id, note: z.string().max(500).optional() }),
+  "card.deny": action(["approve", "answer"], { id, note: z.string().max(500).optional() }),
 
   /** Replaces what this page watches. */
-  "frame.watch": action("watch", { tabs: z.array(z.object({ tab: id, size: z.enum(["small", "full"]) })).max(64) }),
-  "frame.shown": action("watch", { tab: id }),
+  "frame.watch": action(["watch", "see"], {
+    tabs: z.array(z.object({ tab: id, size: z.enum(["small", "full"]) })).max(64),
+  }),
+  "frame.shown": action(["watch", "see"], { tab: id }),
 
-  "tab.input": action("drive", { tab: id, events: z.array(input).max(100) }),
-  "tab.navigate": action("drive", { tab: id, url: z.string().max(8192) }),
-  "tab.history": action("drive", { tab: id, go: z.enum(["back", "forward", "reload"]) }),
-  "tab.dialog": action("drive", { tab: id, accept: z.boolean(), text: z.string().max(10_000).optional() }),
+  "tab.input": action(["drive", "steer"], { tab: id, events: z.array(input).max(100) }),
+  "tab.navigate": action(["drive", "steer"], { tab: id, url: z.string().max(8192) }),
+  "tab.history": action(["drive", "steer"], { tab: id, go: z.enum(["back", "forward", "reload"]) }),
+  "tab.dialog": action(["drive", "steer"], { tab: id, accept: z.boolean(), text: z.string().max(10_000).optional() }),
   "tab.takeOver": action("drive", { tab: id }),
   "tab.handBack": action("drive", { tab: id }),
   "tab.close": action("manage", { tab: id }),
@@ -132,8 +155,25 @@ export const ACTIONS = {
   "project.pause": action("manage", { project }),
   "project.resume": action("manage", { project }),
   "project.limit": action("manage", { project, tabs: z.int().min(1).max(1000) }),
-  /** Without a task, to every agent. */
-  "message.send": action("drive", { task: id.optional(), text: z.string() }),
+  /** Without a task or a guest, to every agent. */
+  "message.send": action("drive", { task: id.optional(), guest: id.optional(), text: z.string() }),
+
+  "guests.invite": action("manage", {
+    role: z.enum(["watch", "drive", "approve"]),
+    project,
+    tab: z.array(id).max(100).default([]),
+    allTabs: z.boolean().default(false),
+    expires: id.optional(),
+    name: name.optional(),
+  }),
+  "guests.share": action("manage", { guest: id, tab: id, shared: z.boolean() }),
+  /** Or withdraws an invitation. */
+  "guests.remove": action("manage", { guest: id }),
+
+  "guest.leave": action("visit", {}),
+  "guest.point": action("see", { at: z.object({ tab: id, x: share, y: share }).nullable() }),
+  /** To the agent of that tab, or else to the owner. */
+  "guest.say": action("see", { tab: id.optional(), text: z.string() }),
 
   "timeline.tasks": action("watch", {}),
   "timeline.steps": action("watch", { task: id }),
@@ -167,6 +207,7 @@ interface Results {
   "timeline.steps": Step[];
   "timeline.picture": Picture | null;
   "settings.read": Settings;
+  "guests.invite": { id: string; url: string; code: string; expiresAt: string };
   "tab.takeBack": { fate: string };
   "tab.lend": { tab: string };
   "profile.open": { tab: string };

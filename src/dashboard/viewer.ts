@@ -34,6 +34,8 @@ export const SIGNED_OUT = 4401;
 
 const MAX_UNSENT_BYTES = 16 * 1024 * 1024;
 const MAX_OPEN_ACTIONS = 200;
+/** In a row. */
+const MAX_REFUSALS = 200;
 const PING_MS = 15_000;
 
 const envelope = z.object({ id: z.number(), action: z.string(), input: z.unknown().optional() });
@@ -43,12 +45,15 @@ export class Viewer {
   readonly life = new Deadline();
   #role: Role;
   #openActions = 0;
+  #refusals = 0;
 
   constructor(
     readonly socket: ViewerSocket,
     readonly publicKey: string,
     role: Role,
-    readonly handlers: Handlers,
+    readonly handlers: Partial<Handlers>,
+    /** Counts an action, and says whether it is within the page's allowance. */
+    readonly keepsPace: () => boolean = () => true,
   ) {
     this.#role = role;
     let answered = true;
@@ -73,13 +78,14 @@ export class Viewer {
     this.send("welcome", { rights: ROLES[role], version: VERSION });
   }
 
-  may(right: Right): boolean {
-    return !this.life.aborted && ROLES[this.#role].some((one) => one === right);
+  /** Whether it has any of these rights. */
+  may(...rights: readonly Right[]): boolean {
+    return !this.life.aborted && ROLES[this.#role].some((one) => rights.includes(one));
   }
 
   /** Sends nothing to a page without the event's right. */
   send<E extends keyof Events>(event: E, data: Events[E]): void {
-    if (this.may(EVENTS[event])) this.#write({ event, data } as ToPage);
+    if (this.may(...EVENTS[event])) this.#write({ event, data } as ToPage);
   }
 
   signOut(): void {
@@ -96,6 +102,8 @@ export class Viewer {
     } catch {
       return this.socket.close(1008);
     }
+    if (!this.keepsPace()) return this.#refuseFlood(id);
+    this.#refusals = 0;
     this.#openActions++;
     try {
       this.#write({ id, result: (await this.#perform(asked.action, asked.input ?? {})) ?? null });
@@ -107,17 +115,23 @@ export class Viewer {
     }
   }
 
+  #refuseFlood(id: number): void {
+    if (++this.#refusals > MAX_REFUSALS) this.socket.terminate();
+    else
+      this.#write({ id, error: "rate_limit: this page is asking too much at once. Nothing was done. Wait a moment." });
+  }
+
   #perform(name: string, input: unknown): unknown {
     if (!Object.hasOwn(ACTIONS, name))
       throw new Failure("unsupported", "the daemon has no such action. Nothing was done. Reload this page.");
     const action = ACTIONS[name as ActionName];
-    if (!this.may(action.right))
-      throw new Failure("denied", `that needs the right "${action.right}". Nothing was done.`);
+    const handle = this.handlers[name as ActionName] as ((input: unknown, viewer: Viewer) => unknown) | undefined;
+    if (!handle || !this.may(...action.rights))
+      throw new Failure("denied", `that needs the right "${action.rights.join('" or "')}". Nothing was done.`);
     if (this.#openActions > MAX_OPEN_ACTIONS)
       throw new Failure("queue_full", "too many actions are under way. Nothing was done. Try again in a moment.");
     const parsed = action.input.safeParse(input);
     if (!parsed.success) throw new Failure("bad_input", `${z.prettifyError(parsed.error)}\nNothing was done.`);
-    const handle = this.handlers[name as ActionName] as (input: unknown, viewer: Viewer) => unknown;
     return handle(parsed.data, this);
   }
 

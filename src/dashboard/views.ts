@@ -126,6 +126,8 @@ export interface Overview {
   projects: ProjectView[];
   borrowed: BorrowedView[];
   unresolved: UnresolvedView[];
+  guests: GuestView[];
+  invitations: InvitationView[];
 }
 
 export interface Frame {
@@ -142,8 +144,10 @@ export interface Message {
   time: string;
   /** Null for a message to the agents of every project. */
   project: string | null;
-  from: { name: string; isOwner: boolean };
-  /** An agent's name, `owner` or `all`. */
+  from: { name: string; isOwner: boolean; isGuest?: boolean };
+  /** The id of the guest who wrote it, or whom it is for. */
+  guest?: string;
+  /** An agent's or a guest's name, `owner` or `all`. */
   to: string;
   text: string;
   /** The agents that have yet to get it. */
@@ -227,4 +231,55 @@ export interface GuestView extends Omit<InvitationView, "expiresAt"> {
   /** They have a page open. */
   online: boolean;
   joinedAt: string;
+}
+
+export interface Pointer {
+  guest: string;
+  name: string;
+  tab: string;
+  /** From 0 to 1, across the picture. */
+  x: number;
+  y: number;
+}
+
+// What guests are shown. A field that is added to the owner's views does not reach these.
+
+export type Parting = "removed" | "refused" | "unanswered" | "expired" | "left";
+
+export interface SharedTab {
+  id: string;
+  agent: string | null;
+  /** These two are empty while it is withheld. */
+  url: string;
+  title: string;
+  loading: boolean;
+  dialog: DialogView | null;
+  /** Why no frame comes. */
+  withheld: string | null;
+}
+
+export interface GuestCard
+  extends Pick<Card, "id" | "kind" | "agent" | "origin" | "summary" | "fields" | "notes" | "scopes" | "askedAt"> {
+  tab: string;
+}
+
+export interface GuestMessage {
+  id: number;
+  time: string;
+  isMine: boolean;
+  /** The agent that it is from or for. Null is the owner. */
+  other: string | null;
+  text: string;
+}
+
+export interface Stay {
+  name: string;
+  role: GuestRole;
+  state: "waiting" | "admitted" | "gone";
+  parting: Parting | null;
+  /** Something that they did waits for the owner's yes. */
+  isAsking: boolean;
+  tabs: SharedTab[];
+  cards: GuestCard[];
+  messages: GuestMessage[];
 }

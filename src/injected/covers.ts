@@ -7,7 +7,7 @@ import { isConcealed, isPassword, trueValue } from "./world.js";
 
 const NAME = "tabwarden-mask";
 const INK = "color: #000; background-color: #000; text-shadow: none; -webkit-text-fill-color: #000; fill: #000";
-const BLACK = { color: "transparent", backgroundColor: "#000", filter: "brightness(0)", textShadow: "none" };
+export const BLACK = { color: "transparent", backgroundColor: "#000", filter: "brightness(0)", textShadow: "none" };
 const GONE = { opacity: 0 };
 /** If the daemon never asks for it, the page must not stay covered. */
 const LAPSES_AFTER_MS = 150_000;
@@ -27,7 +27,7 @@ function drawnBy(element: Element): string {
   return element instanceof HTMLImageElement && element.naturalWidth === 0 ? element.alt : "";
 }
 
-function drawn(): Drawn {
+export function drawn(): Drawn {
   const all: Drawn = { text: "", nodes: [], others: [] };
   const visit = (node: Node): void => {
     if (node instanceof Text) {
@@ -63,9 +63,9 @@ export function drawnTexts(): string[] {
   return give([text, ...others.map(([, own]) => own)]);
 }
 
-function secretRanges({ text, nodes }: Drawn): Range[] {
+export function rangesOf({ text, nodes }: Drawn, secrets: readonly string[]): Range[] {
   const ranges: Range[] = [];
-  for (const secret of coveredTexts()) {
+  for (const secret of secrets) {
     for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length)) {
       for (const { node, start } of nodes) {
         const [from, to] = [Math.max(0, at - start), Math.min(node.length, at + secret.length - start)];
@@ -88,7 +88,10 @@ function showsSecret([element, own]: [Element, string]): boolean {
 
 function secretsShown(): { ranges: Range[]; elements: Element[] } {
   const all = drawn();
-  return { ranges: secretRanges(all), elements: all.others.filter(showsSecret).map(([element]) => element) };
+  return {
+    ranges: rangesOf(all, coveredTexts()),
+    elements: all.others.filter(showsSecret).map(([element]) => element),
+  };
 }
 
 export function countSecretsShown(): number {

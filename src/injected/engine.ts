@@ -38,6 +38,7 @@ import { hide, takeScreenedTree, textsToScreen } from "./screening.js";
 import { finishScroll, scrollerFor, scrollState, scrollsByItself, wheelPoint } from "./scrolling.js";
 import { insertSecret } from "./secret-input.js";
 import { buildTree } from "./tree.js";
+import { beginSitting, endSitting, unveil } from "./veil.js";
 import { hasBeenDrawn, nextFrame } from "./waits.js";
 import type { WidgetMethods } from "./widgets/main.js";
 import { revealClosedRoot } from "./world.js";
@@ -105,6 +106,10 @@ const methods = {
   countSecretsShown,
   cover,
   uncover,
+  beginSitting,
+  endSitting,
+  unveil,
+  walkAfresh: (): void => void walk(),
   mark: (handle: number) => mark(heldElement(handle)),
   unmark,
 

@@ -21,9 +21,12 @@ export interface OwnerRequest {
   scopes: readonly Scope[];
 }
 
+/** The guest, by name, who answered in the owner's stead. */
+type GuestsWord = `guest ${string}`;
+
 export type Answer =
-  | { verdict: "approved"; scope: Scope; by?: "elicitation" | "grant"; withActions?: boolean | undefined }
-  | { verdict: "denied"; note?: string | undefined }
+  | { verdict: "approved"; scope: Scope; by?: "elicitation" | "grant" | GuestsWord; withActions?: boolean | undefined }
+  | { verdict: "denied"; note?: string | undefined; by?: GuestsWord }
   | { verdict: "expired" };
 
 export interface WaitingRequest extends OwnerRequest {

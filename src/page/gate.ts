@@ -30,9 +30,10 @@ export interface Ruling {
 
 const MAX_QUESTIONS = 3;
 
-function weigh({ page }: Visit, document: PageDocument, gesture: Gesture, control: ControlFacts): Ruling | undefined {
+function weigh(visit: Visit, document: PageDocument, gesture: Gesture, control: ControlFacts): Ruling | undefined {
+  const { page } = visit;
   const outer = around(document).map(({ frame, context }) => (frame.parent ? context.origin : page.url));
-  return page.host.weigh({ gesture, control, places: [control.url, ...outer] });
+  return (visit.guest ?? page.host).weigh({ gesture, control, places: [control.url, ...outer] });
 }
 
 /** One action's way through the gate. */

@@ -46,9 +46,9 @@ export function stopIfDisturbed(visit: Visit): void {
   throw new Interrupted();
 }
 
-/** Waits for the person to stop. The caller must then check its target afresh. */
+/** Waits for the person to stop, unless the visit is a person's own. The caller must then check its target afresh. */
 export async function giveWay(visit: Visit): Promise<void> {
-  if (!isDisturbed(visit)) return;
+  if (visit.guest || !isDisturbed(visit)) return;
   const { person } = visit.page.host;
   disarm(visit);
   await person.untilGone(visit.deadline);

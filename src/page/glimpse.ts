@@ -17,10 +17,12 @@ export async function afterGlimpse(page: Page): Promise<void> {
   if (capture) await within(capture, YIELD_MS);
 }
 
-async function capture(visit: Visit, quality: number): Promise<Buffer> {
+/** `check` throws if the capture may no longer start. */
+export async function capture(visit: Visit, quality: number, check?: () => void): Promise<Buffer> {
   const { page } = visit;
   await visit.step(async () => captures.get(page));
   const { data } = await visit.step(() => {
+    check?.();
     // A clip or a scale would be done by emulation, which moves the page under the pointer and in its window.
     const taking = page.session.send("Page.captureScreenshot", { format: "jpeg", quality, optimizeForSpeed: true });
     const over = within(taking.catch(ignore), LIMIT_MS).then(() => captures.delete(page));

@@ -88,6 +88,12 @@ export async function probe(
   if (findings.length > 0) document.release();
 }
 
+export async function probeClosedRoots(document: PageDocument): Promise<void> {
+  const findings = await document.whileHere(closedRoots(document, 0));
+  await introduce(document, findings);
+  if (findings.length > 0) document.release();
+}
+
 /** Tells the engine which element holds each new frame. Returns whether there were any. */
 export async function introduceFrames(document: PageDocument, frames: readonly Frame[]): Promise<boolean> {
   const fresh = frames.filter(({ id, parent }) => parent === document.frame && !document.introduced.has(id));

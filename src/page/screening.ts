@@ -63,7 +63,7 @@ export async function screen(page: Page, document: PageDocument, method: Method,
 }
 
 /** Asks each of the tab's documents. One that does not answer could be showing anything. */
-async function inEach<T>(visit: Visit, ask: (document: PageDocument) => Promise<T>): Promise<T[]> {
+export async function inEach<T>(visit: Visit, ask: (document: PageDocument) => Promise<T>): Promise<T[]> {
   visit.deadline.throwIfAborted();
   const answers = visit.page.frames.documents().map(async (document) => {
     const inner = document.session !== visit.page.session;

@@ -3,7 +3,7 @@ import { Deadline } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { clip, excerpt, quote } from "../core/text.js";
 import type { Arguments, Method, PageDocument, Returned } from "./document.js";
-import type { Page } from "./page.js";
+import type { Page, PageHost } from "./page.js";
 import { needsScreening, screen } from "./screening.js";
 
 const HEARTBEAT_MS = 1000;
@@ -53,6 +53,8 @@ export class Visit {
   constructor(
     readonly page: Page,
     call: Deadline,
+    /** A guest's input is weighed against their own grants, and not those of the tab's agent. */
+    readonly guest?: Pick<PageHost, "weigh">,
   ) {
     this.deadline = new Deadline(call);
     this.touches = page.host.person.touches;

@@ -34,11 +34,11 @@ export class Link {
   /** To be called before anything reads the address. */
   start(transport: Transport = webSocket): void {
     this.#transport = transport;
-    void this.#enter(takeCode());
+    void this.enter(takeCode());
     // A new address that is pasted over this one loads no new page.
     addEventListener("hashchange", () => {
       const code = takeCode();
-      if (code) void this.#enter(code);
+      if (code) void this.enter(code);
     });
   }
 
@@ -58,14 +58,17 @@ export class Link {
     });
   }
 
-  async #enter(code: string | undefined): Promise<void> {
-    const credential = await this.#credential;
-    if (code) {
-      const body = JSON.stringify({ code, publicKey: credential.publicKey });
-      const answer = await fetch("/session", { method: "POST", body }).catch(() => undefined);
-      this.#wasRefused = !answer?.ok;
-    }
-    this.#connect(credential);
+  /** Spends a code, and gives the status of the answer. */
+  async enrol(code: string, name?: string): Promise<number | undefined> {
+    const body = JSON.stringify({ code, name, publicKey: (await this.#credential).publicKey });
+    const answer = await fetch("/session", { method: "POST", body }).catch(() => undefined);
+    this.#wasRefused = !answer?.ok;
+    return answer?.status;
+  }
+
+  async enter(code?: string): Promise<void> {
+    if (code) await this.enrol(code);
+    this.#connect(await this.#credential);
   }
 
   #connect(credential: Credential): void {

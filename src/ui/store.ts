@@ -1,6 +1,6 @@
 // What the daemon has told this page, for components to read.
 import type { Right } from "../dashboard/table.js";
-import type { Card, Message, Overview, Step } from "../dashboard/views.js";
+import type { Card, Message, Overview, Pointer, Step } from "../dashboard/views.js";
 import { Cell } from "./common/cell.js";
 import { Link, type LinkState } from "./link.js";
 
@@ -14,6 +14,7 @@ export const version = new Cell("");
 export const cards = new Cell<Card[] | undefined>(undefined);
 export const overview = new Cell<Overview | undefined>(undefined);
 export const messages = new Cell<Message[]>([]);
+export const pointers = new Cell<Pointer[]>([]);
 /** Oldest first. */
 export const activity = new Cell<Step[]>([]);
 
@@ -37,12 +38,15 @@ link.on("welcome", (welcome) => {
   if (version.value && version.value !== welcome.version) location.reload();
   version.set(welcome.version);
   rights.set(welcome.rights);
+  pointers.set([]);
 });
 link.on("cards", (all) => cards.set(all));
 link.on("overview", (whole) => overview.set(whole));
 link.on("messages", (all) => messages.set(all));
+link.on("pointers", (all) => pointers.set(all));
 link.on("activity", (steps) => activity.set(mergeSteps(activity.value, steps).slice(-MAX_STEPS)));
 
-export function useRight(right: Right): boolean {
-  return rights.use().includes(right);
+/** Whether the page has any of these. */
+export function useRight(...wanted: Right[]): boolean {
+  return rights.use().some((right) => wanted.includes(right));
 }

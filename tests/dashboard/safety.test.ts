@@ -131,12 +131,12 @@ test("a request opens its card by itself, and that address can do nothing withou
   await enrol(address, credential);
   const visitor = await connectViewer(address, credential);
   expect(visitor.last("cards")).toMatchObject([{ id, kind: "pay" }]);
-  for (const [action, { right }] of Object.entries(ACTIONS))
-    if (right !== "cards")
+  for (const [action, { rights }] of Object.entries(ACTIONS))
+    if (!rights.includes("cards"))
       await expect(visitor.ask(action, { id, scope: "once" }), action).rejects.toThrow(/^denied: /);
   await expect(visitor.ask("session.prove", { key: "a guess" })).rejects.toThrow(/^denied: /);
-  for (const [event, right] of Object.entries(EVENTS))
-    if (right !== "cards") expect(visitor.events[event], event).toEqual([]);
+  for (const [event, rights] of Object.entries(EVENTS))
+    if (!rights.includes("cards")) expect(visitor.events[event], event).toEqual([]);
 
   await visitor.ask("session.prove", { key: OWNER_KEY });
   expect(visitor.last("overview").agents).toMatchObject([{ state: "waits for you" }]);

@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { WebSocket } from "ws";
+import { EVENTS } from "../../src/dashboard/table.ts";
 import { ownerOf } from "./owner.ts";
 import { ownWorld, requestOf } from "./scenes.ts";
 
@@ -21,9 +22,9 @@ export function newCredential() {
 }
 
 /** Spends a one-time address, and gives the status. */
-export async function enrol(address, { publicKey }) {
+export async function enrol(address, { publicKey }, name) {
   const { origin, hash } = new URL(address);
-  const body = JSON.stringify({ code: /code=(.*)/.exec(hash)[1], publicKey });
+  const body = JSON.stringify({ code: /code=(.*)/.exec(hash)[1], publicKey, name });
   return (await fetch(`${origin}/session`, { method: "POST", headers: { origin }, body })).status;
 }
 
@@ -37,7 +38,7 @@ export async function connectViewer(address, credential) {
     socket,
     credential,
     /** Every event so far, by its name. */
-    events: { welcome: [], cards: [], overview: [], messages: [], activity: [], frame: [] },
+    events: Object.fromEntries(Object.keys(EVENTS).map((event) => [event, []])),
     last: (event) => viewer.events[event].at(-1),
     closed: once(socket, "close").then(([code]) => code),
     /** Called with each event's name and data. */
@@ -63,7 +64,7 @@ export async function connectViewer(address, credential) {
       if (!event) return waiting.get(reply.id)(reply);
       viewer.events[event].push(data);
       viewer.onEvent(event, data);
-      if (event === "cards") resolve();
+      if (event === "cards" || event === "stay") resolve();
     });
   });
   return viewer;

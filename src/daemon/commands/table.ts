@@ -11,6 +11,7 @@ import type { Parts } from "../parts.js";
 import { dashboardCommands } from "./dashboard.js";
 import type { Command } from "./define.js";
 import { flowCommands } from "./flows.js";
+import { guestCommands } from "./guests.js";
 import { ownerCommands } from "./owner.js";
 import { policyCommands } from "./policy.js";
 import { projectCommands } from "./projects.js";
@@ -26,6 +27,7 @@ const COMMANDS: readonly Command[] = [
   ...secretCommands,
   ...ownerCommands,
   ...dashboardCommands,
+  ...guestCommands,
   ...projectCommands,
   ...policyCommands,
   ...tabCommands,

@@ -2,7 +2,7 @@
 import { hasDisplay } from "../../browser/display.js";
 import { Failure, messageOf, systemCode } from "../../core/errors.js";
 import { Access } from "../../dashboard/access.js";
-import type { Events, Role } from "../../dashboard/table.js";
+import type { Events, OwnRole } from "../../dashboard/table.js";
 import type { Viewer } from "../../dashboard/viewer.js";
 import type { Listener } from "../../sharing/listener.js";
 import { openInBrowser } from "../../wire/open-in-browser.js";
@@ -44,7 +44,7 @@ export class Dashboard {
   }
 
   /** A one-time address. `place` is a view, such as `/request/r7`. */
-  async address(role: Role, place = "/"): Promise<string> {
+  async address(role: OwnRole, place = "/"): Promise<string> {
     const { origin } = await this.#listening();
     return `${origin}/#${place}?code=${this.access.newCode(role)}`;
   }

@@ -6,7 +6,7 @@ import { auditCommand, audited } from "../audit.js";
 import { lendHandler } from "../borrow/by-owner.js";
 import { runForDashboard } from "../commands/table.js";
 import type { Parts } from "../parts.js";
-import { sendAsOwner } from "../team/team.js";
+import { sendAsOwner, sendToGuest } from "../team/team.js";
 import { liveHandlers } from "./live-handlers.js";
 import { settingsHandlers } from "./settings.js";
 import { timelineHandlers } from "./timeline-handlers.js";
@@ -39,7 +39,7 @@ function sessionHandlers(parts: Parts): Pick<Handlers, "session.prove" | "sessio
   };
 }
 
-export function handlersOf(parts: Parts): Handlers {
+export function handlersOf(parts: Parts): Omit<Handlers, `guest.${string}`> {
   const run = (name: string, input: object = {}, project?: string): Promise<unknown> =>
     runForDashboard(parts, name, input, project);
   return {
@@ -55,9 +55,17 @@ export function handlersOf(parts: Parts): Handlers {
     "tab.takeBack": ({ tab }) => run("take-back", { tab }) as Promise<Result<"tab.takeBack">>,
     "tab.lend": lendHandler(parts),
 
+    "guests.invite": ({ project, ...input }) => run("invite", input, project) as Promise<Result<"guests.invite">>,
+    "guests.share": ({ guest, tab, shared }) =>
+      run(`guests ${shared ? "share" : "unshare"}`, { name: guest, tab: [tab] }),
+    "guests.remove": ({ guest }) => run("guests remove", { name: guest }),
+
     "agents.pause": (input) => run("pause", input),
     "agents.resume": (input) => run("resume", input),
-    "message.send": ({ task, text }) => audited(parts, "message", { task }, () => sendAsOwner(parts, task, text)),
+    "message.send": ({ task, guest, text }) =>
+      audited(parts, "message", { task, name: guest }, () =>
+        guest === undefined ? sendAsOwner(parts, task, text) : sendToGuest(parts, guest, text),
+      ),
     "project.pause": ({ project }) => run("project pause", {}, project),
     "project.resume": ({ project }) => run("project resume", {}, project),
     "project.limit": ({ project, tabs }) => run("project limit", { tabs }, project),

@@ -68,6 +68,7 @@ export function liveHandlers(parts: Parts): Pick<Handlers, LiveAction> {
       const page = tab.livePage();
       if (seat.hands?.page !== page) letGo(seat);
       seat.watching.hurry();
+      if (events.some((one) => "type" in one && one.type === "down")) tab.host.sites.follow(undefined);
       seat.hands ??= new Hands(tab, page);
       return seat.hands.give(events);
     },

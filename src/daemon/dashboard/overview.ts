@@ -4,6 +4,7 @@ import { clip } from "../../core/text.js";
 import type { AgentView, Overview, ProjectView, TabView } from "../../dashboard/views.js";
 import { protectionsOf } from "../../tabs/board.js";
 import { borrowedViews, unresolvedViews } from "../borrow/by-owner.js";
+import { guestViews, invitationViews } from "../guests/owners-view.js";
 import type { Parts } from "../parts.js";
 import type { Project } from "../projects/project.js";
 import { pendingAction } from "../tabs/checkpoints.js";
@@ -126,5 +127,7 @@ export function overviewOf(parts: Parts): Overview {
       .map(projectView),
     borrowed: borrowedViews(parts),
     unresolved: unresolvedViews(parts),
+    guests: guestViews(parts),
+    invitations: invitationViews(parts),
   };
 }

@@ -1,7 +1,7 @@
 // One person whom the owner has invited, and the tabs that they see.
 import { Deadline } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
-import type { GuestRole } from "../../dashboard/views.js";
+import type { GuestRole, Parting } from "../../dashboard/views.js";
 import type { AuditEntry } from "../../store/audit.js";
 import type { Parts } from "../parts.js";
 import type { Tab } from "../tabs/tab.js";
@@ -13,8 +13,6 @@ export interface Terms {
   /** `all` is every tab that the project's agents have opened or will open. */
   tabs: readonly Tab[] | "all";
 }
-
-export type Parting = "removed" | "refused" | "unanswered" | "expired" | "left";
 
 const PARTINGS: Record<Parting, string> = {
   removed: "the owner has removed you",

@@ -1,15 +1,16 @@
 // The owner's guests and open invitations. Both end with the daemon.
-import { createHash, randomBytes } from "node:crypto";
 import { Signal } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import { foldName } from "../../core/names.js";
 import { clip, quote } from "../../core/text.js";
 import type { GuestRole } from "../../dashboard/views.js";
+import { findByKey, hashOf, newKey } from "../../sharing/keys.js";
 import type { Parts } from "../parts.js";
 import type { TabEvent } from "../tabs/register.js";
 import type { Tab } from "../tabs/tab.js";
 import { checkShareable, Guest, type Terms } from "./guest.js";
 import { guestName } from "./names.js";
+import { Pointers } from "./pointers.js";
 
 /** Guests and open invitations together, so that an invitation always finds room. */
 export const MAX_GUESTS = 20;
@@ -36,11 +37,10 @@ export interface Invitation extends Offer {
   expiresAt: number;
 }
 
-const hashOf = (key: string): string => createHash("sha256").update(key).digest("hex");
-
 export class Guests {
   /** Someone has come or gone, or sees other tabs. */
   readonly changed = new Signal();
+  readonly pointers: Pointers;
   readonly #guests = new Set<Guest>();
   readonly #invitations = new Set<Invitation>();
   /** The agents that have released a tab which is now in the pool. */
@@ -49,7 +49,9 @@ export class Guests {
 
   constructor(readonly parts: Parts) {
     parts.tabs.listeners.add((event) => this.#follow(event));
+    this.pointers = new Pointers(parts);
     this.changed.watch(() => parts.dashboard.refresh());
+    this.changed.watch(() => this.pointers.tell());
   }
 
   /** Those who wait or are admitted, oldest first. */
@@ -82,7 +84,7 @@ export class Guests {
       const next = "None was made. Make room with tabwarden guests remove.";
       throw new Failure("queue_full", `there are ${MAX_GUESTS} guests and open invitations. ${next}`);
     }
-    const secret = randomBytes(32).toString("base64url");
+    const secret = newKey();
     const expiresAt = Date.now() + offer.expiresMs;
     this.#invitations.add({ ...offer, id: `g${++this.#lastId}`, hash: hashOf(secret), expiresAt });
     this.changed.notify();
@@ -96,7 +98,7 @@ export class Guests {
 
   /** Spends the invitation, and asks the owner to admit the guest. */
   redeem(secret: string, givenName: string): Guest | undefined {
-    const invitation = this.invitations().find(({ hash }) => hash === hashOf(secret));
+    const invitation = findByKey(this.invitations(), secret);
     if (!invitation) return undefined;
     this.#invitations.delete(invitation);
     const { parts } = this;
@@ -145,7 +147,7 @@ export class Guests {
     if (!tab || (type !== "release" && type !== "handoff")) return;
     const { agent } = tab.task;
     const past = this.#pooled.get(tab) ?? { agents: new Set<string>(), isFree: false };
-    const isStranger = type === "handoff" && past.isFree && !past.agents.has(agent) && !Object(tab.task).guest;
+    const isStranger = type === "handoff" && past.isFree && !past.agents.has(agent) && !tab.task.guest;
     if (isStranger) {
       past.agents.clear();
       for (const guest of this.#guests) guest.lapse(tab);

@@ -60,6 +60,8 @@ export class Hands {
   constructor(
     readonly tab: Tab,
     readonly page: Page,
+    /** The name of the guest whose they are. */
+    readonly guest?: string,
   ) {
     this.#live = LivePage.of(page);
   }
@@ -68,7 +70,7 @@ export class Hands {
   async give(events: readonly LiveInput[]): Promise<void> {
     if (this.#waiting.length + events.length > MAX_WAITING)
       throw new Failure("queue_full", "the page is behind with your input. This was not sent. Wait a moment.");
-    if (!events.every(isBareMove)) this.tab.presence.touch();
+    if (!events.every(isBareMove)) this.tab.presence.touch(this.guest);
     for (const input of events) {
       const both = merged(this.#waiting.at(-1), input);
       if (both) this.#waiting.pop();
@@ -123,7 +125,7 @@ export class Hands {
     const { page } = this;
     const isBlocked = (): boolean => page.dialog !== undefined || page.life.aborted || page.scrubbing;
     if ((isBlocked() || this.#isStuck) && !this.#endsPress(input)) return;
-    if (!isBareMove(input)) this.tab.presence.touch();
+    if (!isBareMove(input)) this.tab.presence.touch(this.guest);
     let isDone = false;
     const sent = this.#send(input)
       .catch(ignore)
@@ -170,7 +172,7 @@ export class Hands {
       this.#buttons.add(button);
       this.#live.keepDraft();
     }
-    if (type !== "move") this.tab.presence.button(this.#buttons.size > 0);
+    if (type !== "move") this.tab.presence.button(this.#buttons.size > 0, this.guest);
     return this.page.session.send("Input.dispatchMouseEvent", {
       type: POINTER_TYPES[type],
       x,

@@ -75,10 +75,16 @@ export async function goInHistory(tab: Tab, page: Page, go: "back" | "forward" |
   return depart(tab, page, entry.url, () => session.send("Page.navigateToHistoryEntry", { entryId: entry.id }));
 }
 
-export async function closeDialog(tab: Tab, page: Page, accept: boolean, text: string | undefined): Promise<void> {
+export async function closeDialog(
+  tab: Tab,
+  page: Page,
+  accept: boolean,
+  text: string | undefined,
+  guest?: string,
+): Promise<void> {
   const { dialog, session } = page;
   if (!dialog) throw new Failure("not_found", `no dialog is open in ${tab.id}; it may have been answered.`);
-  tab.presence.touch();
+  tab.presence.touch(guest);
   if (accept && text && text !== dialog.defaultPrompt) {
     // A prompt does not say whether it asks for a password.
     if (tab.takeover) tab.takeover.hear({ byHand: true, value: text });

@@ -11,6 +11,9 @@ const SMALL_GAP_MS = { perTab: 200, least: SMALL_REST_MS, most: 2000 };
 const FULL_GAP_MS = { least: 25, yielding: 250 };
 const IN_USE_MS = 3000;
 
+/** A tab's next frame, once it differs from `after`. */
+export type FrameSource = (tab: string, size: Size, after: Shot | undefined, until: Deadline) => Promise<Shot>;
+
 export class Watching {
   readonly #shown = new Map<string, () => void>();
   readonly #used = new Signal();
@@ -20,6 +23,8 @@ export class Watching {
   constructor(
     readonly viewer: Viewer,
     readonly tabs: TabRegister,
+    /** Without one, the screencast as it is. */
+    readonly source?: FrameSource,
   ) {}
 
   /** Each of these gets a first frame at once, whether or not it was watched before. */
@@ -55,7 +60,7 @@ export class Watching {
 
   async #stream(tab: string, size: Size, until: Deadline): Promise<never> {
     for (let shot: Shot | undefined; ; ) {
-      shot = await this.#next(tab, size, shot, until);
+      shot = await (this.source?.(tab, size, shot, until) ?? this.#next(tab, size, shot, until));
       const shown = new Promise<void>((resolve) => this.#shown.set(tab, resolve));
       this.viewer.send("frame", { tab, ...shot });
       await Promise.all([until.race(shown), this.#pause(size, until)]);

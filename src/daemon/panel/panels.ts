@@ -18,7 +18,7 @@ const proof = z.object({ publicKey: z.base64().max(200), signature: z.string() }
 
 export class Panels {
   readonly #sockets = new Map<number, PanelSocket>();
-  #handlers: Promise<Handlers> | undefined;
+  #handlers: Promise<Partial<Handlers>> | undefined;
 
   constructor(readonly parts: Parts) {
     const { extension } = parts.profiles;

@@ -53,7 +53,7 @@ function refusal(id: string, wish: string, answer: Exclude<Answer, { verdict: "a
   const note = answer.note ? ` Their note: ${quote(clip(answer.note, 500))}.` : "";
   return new Failure(
     "denied",
-    `the owner refused ${id} (${wish}). It was not done.${note} Do not try it another way; ask them how to go on.`,
+    `the ${answer.by ?? "owner"} refused ${id} (${wish}). It was not done.${note} Do not try it another way; ask them how to go on.`,
   );
 }
 
@@ -64,7 +64,7 @@ export class Consent {
 
   /** Resolves if the owner allows it, and throws `denied` if not. */
   async obtain(asker: Asker, question: Question): Promise<Approval> {
-    const call = asker.call ?? asker.tab?.call;
+    const call = asker.call ?? (asker.tab?.task === asker.task ? asker.tab.call : undefined);
     for (let asked = false; ; asked = true) {
       const granted = this.granted(asker.task, question);
       const allowed = granted ? { ...granted, by: "grant" } : await this.#ask(asker, question);

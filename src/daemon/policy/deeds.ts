@@ -13,7 +13,9 @@ import { originOf } from "../../policy/urls.js";
 import { auditAhead } from "../audit.js";
 import type { Parts } from "../parts.js";
 import type { Tab } from "../tabs/tab.js";
+import type { Task } from "../tasks.js";
 import type { Question } from "./consent.js";
+import type { Driver } from "./driver.js";
 
 type Need = Omit<Question, "action" | "details">;
 type Dialog = NonNullable<Page["dialog"]>;
@@ -42,6 +44,7 @@ class DeedRuling implements Ruling {
     readonly tab: Tab,
     readonly deed: Deed | undefined,
     places: readonly string[],
+    readonly driver?: Driver,
   ) {
     const rules = parts.policies.of(tab.task.project, tab.profile);
     // A frame without an address of its own acts for the document around it.
@@ -69,8 +72,12 @@ class DeedRuling implements Ruling {
     return this.deed !== undefined && this.needs[0]?.kind === this.deed;
   }
 
+  get #task(): Task {
+    return this.driver?.task ?? this.tab.task;
+  }
+
   #unmet(): Need[] {
-    return this.needs.filter((need) => !this.parts.consent.granted(this.tab.task, need));
+    return this.needs.filter((need) => !this.parts.consent.granted(this.#task, need));
   }
 
   needsOwner(): boolean {
@@ -88,7 +95,7 @@ class DeedRuling implements Ruling {
       ...(this.#top && this.#top !== this.origin ? [`in a frame of a page from ${this.#top}`] : []),
     ];
     await this.parts.consent.obtain(
-      { task: tab.task, deadline, call: tab.call, tab, exhibit },
+      { task: this.#task, deadline, call: this.driver ? undefined : tab.call, tab, exhibit },
       { ...need, action: deed ? `${deed}: ${action}` : action, details: [...notes, ...details] },
     );
   }
@@ -96,14 +103,15 @@ class DeedRuling implements Ruling {
   proceed(amounts?: readonly string[]): void {
     const { parts, tab, deed, origin } = this;
     const { call, task, page } = tab;
-    if (!call) return;
+    // Waiting for the disk costs more than the click, which development and an ordinary form are not worth.
+    const flush = this.needs.length > 0 || (!this.#isDevWork && deed !== "submit");
+    if (deed) this.driver?.auditAhead(deed, origin, flush);
+    if (!call || this.driver) return;
     for (const grant of this.needs.flatMap((need) => parts.consent.granted(task, need) ?? [])) {
       const authority = `${grant.id} (${grant.scope})`;
       if (!call.authorities.has(`owner ${authority}`)) call.authorities.add(`grant ${authority}`);
     }
     if (!deed) return;
-    // Waiting for the disk costs more than the click, which development and an ordinary form are not worth.
-    const flush = this.needs.length > 0 || (!this.#isDevWork && deed !== "submit");
     auditAhead(parts, call, { kind: deed, origin: origin && task.redactor.apply(origin) }, { flush });
     if (!this.isConfirmed || !page || page.dialog) return;
     const note = (): void => {
@@ -121,9 +129,9 @@ export function showsSensitiveSite(parts: Parts, { task, profile, page }: Tab): 
   return [page?.url ?? "", ...frames].some((url) => rules.sensitivePattern(url));
 }
 
-export function weigh(parts: Parts, tab: Tab, attempt: Attempt): Ruling | undefined {
-  const deed = tab.call?.intent.deed ?? classify(attempt);
-  return deed || operates(attempt) ? new DeedRuling(parts, tab, deed, attempt.places) : undefined;
+export function weigh(parts: Parts, tab: Tab, attempt: Attempt, driver?: Driver): Ruling | undefined {
+  const deed = (driver ? undefined : tab.call?.intent.deed) ?? classify(attempt);
+  return deed || operates(attempt) ? new DeedRuling(parts, tab, deed, attempt.places, driver) : undefined;
 }
 
 /** Whether a dialog only asks again what the owner has allowed: the same class, the same site, and no new value. */
@@ -147,12 +155,13 @@ export async function permitAcceptance(
   { action, details = [] }: Use,
   deadline: Deadline,
   otherwise: () => Promise<void>,
+  driver?: Driver,
 ): Promise<void> {
   const { type, message, url } = dialog;
   if (type !== "confirm" && type !== "prompt") return otherwise();
   const allowed = openedBy.get(dialog);
-  const ruling = new DeedRuling(parts, tab, deedAskedBy(message) ?? allowed?.deed, [url, tab.url]);
-  if (allowed && repeats(allowed, ruling, dialog)) {
+  const ruling = new DeedRuling(parts, tab, deedAskedBy(message) ?? allowed?.deed, [url, tab.url], driver);
+  if (allowed && !driver && repeats(allowed, ruling, dialog)) {
     for (const authority of allowed.authorities) tab.call?.authorities.add(authority);
   } else if (ruling.needsOwner()) {
     await ruling.ask(action, details, deadline);

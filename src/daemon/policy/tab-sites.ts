@@ -12,6 +12,7 @@ import type { Parts } from "../parts.js";
 import type { Tab } from "../tabs/tab.js";
 import type { Asker } from "./consent.js";
 import { passesOf } from "./destination.js";
+import type { Driver } from "./driver.js";
 import { HeldAsk } from "./held-ask.js";
 import { refusePrivateInput } from "./public-tools.js";
 import { forbidden, keyOf, obtainAddress, questionsFor, siteOf } from "./site-asks.js";
@@ -48,6 +49,8 @@ export class TabSites implements SiteGuard {
   opener: TabSites | undefined;
   /** Present while the tab loads an address of the owner's. It is stopped, unasked, where the agent may not go. */
   ownersWay: { stoppedAt?: string } | undefined;
+  /** The guest who acted here last, unless its agent or the owner has since. Where the page goes is their doing. */
+  #lastDriver: Driver | undefined;
   #held: HeldAsk | undefined;
   #lastTurn: Turn | undefined;
   #lastPasses: Passes | undefined;
@@ -64,6 +67,7 @@ export class TabSites implements SiteGuard {
     if (call.intent.need === "departure") this.#held?.end();
     const passes = this.#passes;
     if (call.effect === "navigate" || call.effect === "write") {
+      this.#lastDriver = undefined;
       const here = this.#keysFor(visit.page.url);
       passes.shown = new Set([...passes.shown, ...passes.loading].filter((key) => here.includes(key)));
       passes.loading.clear();
@@ -72,6 +76,13 @@ export class TabSites implements SiteGuard {
     for (const key of passesOf(call)) passes.loading.add(key);
     // The console and the requests tell of a page too.
     if (call.intent.need === "records" && call.effect === "read") await this.admit(visit.page.url, visit.deadline);
+  }
+
+  /** A guest is about to give input, with the owner's yes for `passes`; or, without a guest, the owner is. */
+  follow(driver: Driver | undefined, passes: readonly string[] = []): void {
+    this.#lastDriver = driver;
+    if (driver) this.#passes.refused.clear();
+    for (const key of passes) this.#passes.loading.add(key);
   }
 
   get deniesRequests(): boolean {
@@ -110,16 +121,18 @@ export class TabSites implements SiteGuard {
     const opener = page.navigation.commits === 0 && !this.#turn ? this.opener : undefined;
     const subject = `${verdict} ${originOf(url)}`;
     const { refused } = this.#passes;
+    const driver = (opener ?? this).#driver;
     try {
       for (const text of [url, body ?? ""]) refusePrivateInput(rules, url, text, NOT_LOADED);
       if (refused.has(subject)) return false;
-      await this.#clear(departure, subject, opener ? opener.#turn : undefined);
+      await this.#clear(departure, subject, opener && !driver ? opener.#turn : undefined, driver);
       if (tool) page.news.addOnce("note", describeTool(tool));
       return true;
     } catch (error) {
       if (isRefusal(error) && !refused.has(subject)) {
         if (verdict !== "allow" && refused.size < MAX_REFUSED) refused.add(subject);
-        (opener ?? this).#refuse(error, opener !== undefined);
+        if (driver) driver.refused(error);
+        else (opener ?? this).#refuse(error, opener !== undefined);
       }
       if (opener && !this.#turn && !(error instanceof Overtaken))
         this.parts.leases.close(this.tab, "close").catch(ignore);
@@ -128,7 +141,7 @@ export class TabSites implements SiteGuard {
   }
 
   /** Resolves once the request may go. `turn` is that of the opener's call, if one waits for this. */
-  async #clear({ url, hold }: Departure, subject: string, turn: Turn | undefined): Promise<void> {
+  async #clear({ url, hold }: Departure, subject: string, turn: Turn | undefined, driver?: Driver): Promise<void> {
     const { tab } = this;
     let request: Deadline | undefined;
     const earlier = this.#held;
@@ -142,11 +155,11 @@ export class TabSites implements SiteGuard {
       request ??= hold();
       if (!ask) {
         this.#held?.end();
-        ask = new HeldAsk(subject, [tab.task.life, tab.use, turn?.visit.deadline]);
+        ask = new HeldAsk(subject, [tab.task.life, tab.use, turn?.visit.deadline, driver?.life]);
         ask.follow(request);
         this.#held = ask;
       }
-      return this.#asker(ask.deadline, turn?.call);
+      return { ...this.#asker(ask.deadline, turn?.call), ...(driver && { task: driver.task }) };
     };
     const answered = this.#obtain(url, asker, (key) => this.#passes.loading.has(key), NOT_LOADED);
     if (ask) ask.answered = answered;
@@ -201,6 +214,10 @@ export class TabSites implements SiteGuard {
 
   #isShown(key: string): boolean {
     return this.#passes.loading.has(key) || this.#passes.shown.has(key);
+  }
+
+  get #driver(): Driver | undefined {
+    return this.#lastDriver?.life.aborted ? undefined : this.#lastDriver;
   }
 
   get #turn(): Turn | undefined {

@@ -9,6 +9,7 @@ import { originOf } from "../../policy/urls.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
 import type { Tab } from "../tabs/tab.js";
+import type { Task } from "../tasks.js";
 import type { Question } from "./consent.js";
 
 function aboutPublicTool({ operator, purpose }: PublicTool): string {
@@ -46,6 +47,8 @@ export class ToolRules implements Permits {
     readonly parts: Parts,
     readonly tab: Tab,
     readonly call: Call | undefined,
+    /** Whose grants count, if not those of the tab's holder. */
+    readonly task?: Task,
   ) {}
 
   get #rules(): Rules {
@@ -66,7 +69,7 @@ export class ToolRules implements Permits {
     if (!question)
       return void call?.authorities.add(rules.isDevHost(use.place) ? "dev_hosts" : `tools.${use.tool}: allow`);
     const exhibit = use.targets && { targets: use.targets };
-    await this.parts.consent.obtain({ task: tab.task, deadline: until, call, tab, exhibit }, question);
+    await this.parts.consent.obtain({ task: this.task ?? tab.task, deadline: until, call, tab, exhibit }, question);
     // The rules may have been edited during the wait.
     this.unlessDenied(use);
   }

@@ -1,5 +1,6 @@
 // Whether a person is at work in a tab, in the window or through the live view.
 import { type Deadline, Signal } from "../../core/deadline.js";
+import { quote } from "../../core/text.js";
 import type { Observation, OwnerInput } from "../../injected/protocol.js";
 import type { Person } from "../../page/give-way.js";
 import type { Call } from "../call.js";
@@ -21,6 +22,8 @@ export class Presence implements Person {
   #isPressing = false;
   #touchesSeen = 0;
   #touchesTold = 0;
+  /** Who gave the last input. */
+  #who = "the owner";
 
   constructor(readonly tab: Tab) {}
 
@@ -29,8 +32,9 @@ export class Presence implements Person {
   }
 
   /** A person just gave input in this tab. Not for a bare move of the pointer. */
-  touch(): void {
+  touch(guest?: string): void {
     const { tab, held } = this;
+    this.#who = guest === undefined ? "the owner" : `the guest ${quote(guest)}`;
     this.touches++;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.end(), this.#isPressing ? LONGEST_PRESS_MS : QUIET_MS).unref();
@@ -38,10 +42,10 @@ export class Presence implements Person {
     if (!held) tab.parts.dashboard.refresh();
   }
 
-  button(isDown: boolean): void {
+  button(isDown: boolean, guest?: string): void {
     if (!isDown && !this.#isPressing) return;
     this.#isPressing = isDown;
-    this.touch();
+    this.touch(guest);
   }
 
   dragged(): void {
@@ -80,7 +84,7 @@ export class Presence implements Person {
   async untilGone(deadline: Deadline, call: Call | undefined = this.tab.call): Promise<void> {
     const { tab } = this;
     const { task, parts } = tab;
-    const text = (): string => `the owner, who has touched ${tab.id}, to stop using it for ${QUIET_MS / 1000} s`;
+    const text = (): string => `${this.#who}, who has touched ${tab.id}, to stop using it for ${QUIET_MS / 1000} s`;
     while (this.held) {
       const hold = { id: parts.nextRequestId(), text, isUrgent: () => false, call, tab };
       await task.holds.during(hold, this.stopsWithin(LONGEST_WAIT_MS, deadline));
@@ -95,7 +99,7 @@ export class Presence implements Person {
     this.#maskPasswords();
     if (this.touches === this.#touchesTold) return [];
     this.#touchesTold = this.touches;
-    return ["note: the owner touched this page since your last result; it may not be as you left it"];
+    return [`note: ${this.#who} touched this page since your last result; it may not be as you left it`];
   }
 
   #maskPasswords(): void {

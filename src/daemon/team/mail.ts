@@ -24,7 +24,7 @@ function keyOf({ project, agent }: Addressee): string {
 }
 
 function lineOf({ from, to, text }: Letter): string {
-  const sender = from.isOwner ? "the owner" : `the agent ${quote(from.name)}`;
+  const sender = from.isOwner ? "the owner" : `the ${from.isGuest ? "guest" : "agent"} ${quote(from.name)}`;
   return `message: from ${sender}${to === "all" ? " to all" : ""}: ${quote(text)}`;
 }
 

@@ -1,11 +1,13 @@
 // `browser_team`, and the owner's side of it.
 import { Failure } from "../../core/errors.js";
+import { foldName } from "../../core/names.js";
 import { quote } from "../../core/text.js";
 import type { AgentView } from "../../dashboard/views.js";
 import { originOf } from "../../policy/urls.js";
 import type { TeamAccess } from "../../tools/team.js";
 import type { Call } from "../call.js";
 import { stateOf } from "../dashboard/overview.js";
+import type { Guest } from "../guests/guest.js";
 import type { Parts } from "../parts.js";
 import type { Task } from "../tasks.js";
 
@@ -35,6 +37,11 @@ function namesOf(agents: readonly { agent: string }[]): string {
   return agents.map(({ agent }) => quote(agent)).join(", ");
 }
 
+/** Those who see one of its tabs. */
+function guestsOf(task: Task, { guests, tabs }: Parts): Guest[] {
+  return guests.all().filter((guest) => tabs.of(task).some((tab) => guest.sees(tab)));
+}
+
 function send({ task, caller }: Call, parts: Parts, to: string, given: string): string[] {
   const { mail, tasks, dashboard, desktop } = parts;
   const { agent, project, redactor } = task;
@@ -45,6 +52,11 @@ function send({ task, caller }: Call, parts: Parts, to: string, given: string): 
     if (dashboard.pages > 0) return ["sent to the owner, whose dashboard is open"];
     desktop.notify("tabwarden", `${quote(agent)} says ${quote(letter.text)}`, "dashboard");
     return ["sent to the owner, who sees it once they open tabwarden dashboard; tell them if it is urgent"];
+  }
+  const guest = guestsOf(task, parts).find(({ name }) => foldName(name) === foldName(to));
+  if (guest && !tasks.agentsOf(project).some((one) => one.agent === to)) {
+    mail.post({ ...letter, guest: guest.id, to: guest.name, addressees: [] });
+    return [`sent to the guest ${quote(guest.name)}`];
   }
   const toAll = /^(all|everyone|\*)$/i.test(to);
   // What agents say among themselves is not for a guest, unless it is addressed to them.
@@ -88,5 +100,11 @@ export function sendAsOwner({ mail, tasks, dashboard }: Parts, taskId: string | 
     );
   const from = { name: "owner", isOwner: true };
   mail.post({ project: one?.project ?? null, from, to: one?.agent ?? "all", text, addressees });
+  dashboard.refresh();
+}
+
+export function sendToGuest({ mail, guests, dashboard }: Parts, given: string, text: string): void {
+  const { id, name, project } = guests.named(given);
+  mail.post({ project, guest: id, from: { name: "owner", isOwner: true }, to: name, text, addressees: [] });
   dashboard.refresh();
 }

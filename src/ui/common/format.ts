@@ -12,7 +12,7 @@ export function shortUrl(url: string): string {
   return url.replace(/^https?:\/\//, "").replace(/\/$/, "");
 }
 
-export function titleOf({ title, url }: TabView): string {
+export function titleOf({ title, url }: Pick<TabView, "title" | "url">): string {
   // A title may not turn the text around it.
   return title.replace(/\p{Bidi_Control}/gu, "") || (url === "about:blank" ? "Blank tab" : shortUrl(url));
 }

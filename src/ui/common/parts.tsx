@@ -48,11 +48,13 @@ export function Problem({ children }: Parent): VNode | null {
   ) : null;
 }
 
-/** An agent has the same colour everywhere. */
+/** The class for a name's colour, which is the same everywhere. */
+export function hueOf(name: string): string {
+  return `hue-${[...name].reduce((sum, letter) => (sum * 33 + letter.charCodeAt(0)) % 9973, 0) % HUES}`;
+}
+
 export function Avatar({ name }: { name: string }): VNode {
-  const letters = [...name];
-  const hue = letters.reduce((sum, letter) => (sum * 33 + letter.charCodeAt(0)) % 9973, 0) % HUES;
-  return <span class={`avatar hue-${hue}`} aria-hidden="true" data-letter={letters[0]} />;
+  return <span class={`avatar ${hueOf(name)}`} aria-hidden="true" data-letter={[...name][0]} />;
 }
 
 export function Ago({ time }: { time: string }): VNode {

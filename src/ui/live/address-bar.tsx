@@ -5,14 +5,20 @@ import { act } from "../common/actions.js";
 import { IconButton } from "../common/icons.js";
 import { Form } from "../common/parts.js";
 
-/** `onGone` is called once an address has been entered. */
-export function AddressBar({ tab, onGone }: { tab: TabView; onGone(): void }): VNode {
+interface Props {
+  tab: Pick<TabView, "id" | "url" | "loading">;
+  mayDrive: boolean;
+  /** Called once an address has been entered. */
+  onGone(): void;
+}
+
+export function AddressBar({ tab, mayDrive, onGone }: Props): VNode {
   const [draft, setDraft] = useState<string>();
   const step = (go: "back" | "forward" | "reload") => () => act("tab.history", { tab: tab.id, go });
 
   async function navigate(): Promise<void> {
     const url = (draft ?? tab.url).trim();
-    if (!url) return;
+    if (!url || !mayDrive) return;
     onGone();
     setDraft(url);
     // A refused address stays, to be corrected.
@@ -21,11 +27,16 @@ export function AddressBar({ tab, onGone }: { tab: TabView; onGone(): void }): V
 
   return (
     <Form class={tab.loading ? "address-bar loading" : "address-bar"} onSubmit={navigate}>
-      <IconButton icon="back" label="Back" onClick={step("back")} />
-      <IconButton icon="forward" label="Forward" onClick={step("forward")} />
-      <IconButton icon="reload" label="Reload" onClick={step("reload")} />
+      {mayDrive && (
+        <>
+          <IconButton icon="back" label="Back" onClick={step("back")} />
+          <IconButton icon="forward" label="Forward" onClick={step("forward")} />
+          <IconButton icon="reload" label="Reload" onClick={step("reload")} />
+        </>
+      )}
       <input
         type="text"
+        readOnly={!mayDrive}
         inputMode="url"
         enterkeyhint="go"
         aria-label="Address"

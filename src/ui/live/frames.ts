@@ -20,7 +20,7 @@ function sendWatchList(): void {
   isDue = true;
   setTimeout(() => {
     isDue = false;
-    if (!rights.value.includes("watch")) return;
+    if (!rights.value.some((right) => right === "watch" || right === "see")) return;
     const tabs = document.hidden ? [] : [...screens].slice(0, MAX_WATCHED).map(({ tab, size }) => ({ tab, size }));
     link.ask("frame.watch", { tabs }).catch(ignore);
   });

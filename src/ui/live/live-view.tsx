@@ -7,10 +7,12 @@ import { Icon } from "../common/icons.js";
 import { ConfirmButton } from "../common/modal.js";
 import { Empty, Section } from "../common/parts.js";
 import { Feed } from "../overview/activity.js";
+import { TabGuests } from "../overview/guests.js";
 import { PauseButton } from "../overview/pause.js";
 import { Holder, TabChips } from "../overview/tabs.js";
 import { go, hrefOf } from "../route.js";
 import { activity, cards, useRight } from "../store.js";
+import { Pointers } from "./pointers.js";
 import { Stage } from "./stage.js";
 
 const STEPS_SHOWN = 8;
@@ -77,6 +79,7 @@ function Beside({ tab, home }: { tab: TabView; home: Overview }): VNode {
           ))}
         </Section>
       )}
+      <TabGuests tab={tab} home={home} />
       {related.length > 0 && (
         <Section title="Related tabs">
           <ul class="panel rows">
@@ -139,7 +142,9 @@ export function LiveView({ id, home }: { id: string; home: Overview }): VNode {
         <Controls tab={tab} home={home} />
       </div>
       <div class="stack">
-        <Stage key={tab.id} tab={tab} />
+        <Stage key={tab.id} tab={tab} isAgents={!tab.takenOver && tab.agent !== null}>
+          <Pointers tab={tab.id} />
+        </Stage>
         <p class="small muted">{explanationOf(tab)}</p>
       </div>
       <Beside tab={tab} home={home} />

@@ -7,8 +7,15 @@ import { Field, Form } from "../common/parts.js";
 /** One this long may scroll, which the keyboard has to reach. */
 const LONG_MESSAGE = 100;
 
+interface Props {
+  tab: string;
+  dialog: DialogView;
+  mayAnswer: boolean;
+  onAnswer(): void;
+}
+
 /** An alert, confirm or prompt of the page, which no frame shows. */
-export function PageDialog({ tab, dialog, onAnswer }: { tab: string; dialog: DialogView; onAnswer(): void }): VNode {
+export function PageDialog({ tab, dialog, mayAnswer, onAnswer }: Props): VNode {
   const { type, message, defaultText } = dialog;
   const [text, setText] = useState(defaultText);
   const box = useRef<HTMLDivElement>(null);
@@ -21,6 +28,7 @@ export function PageDialog({ tab, dialog, onAnswer }: { tab: string; dialog: Dia
     if (document.activeElement?.matches(".keys")) (field ?? box.current)?.focus();
   }, []);
   const answer = (accept: boolean): void => {
+    if (!mayAnswer) return;
     onAnswer();
     void act("tab.dialog", { tab, accept, ...(type === "prompt" && accept && { text }) });
   };
@@ -40,17 +48,19 @@ export function PageDialog({ tab, dialog, onAnswer }: { tab: string; dialog: Dia
           <p id={`${id}-text`} class="page-dialog-text" tabIndex={message.length > LONG_MESSAGE ? 0 : undefined}>
             {isLeaving ? "Changes that were made may not be saved." : message}
           </p>
-          {type === "prompt" && <Field label="Your answer" value={text} onInput={setText} />}
-          <div class="buttons end">
-            {type !== "alert" && (
-              <button type="button" onClick={() => answer(false)}>
-                {isLeaving ? "Stay" : "Cancel"}
+          {mayAnswer && type === "prompt" && <Field label="Your answer" value={text} onInput={setText} />}
+          {mayAnswer && (
+            <div class="buttons end">
+              {type !== "alert" && (
+                <button type="button" onClick={() => answer(false)}>
+                  {isLeaving ? "Stay" : "Cancel"}
+                </button>
+              )}
+              <button type="submit" class="primary">
+                {isLeaving ? "Leave" : "OK"}
               </button>
-            )}
-            <button type="submit" class="primary">
-              {isLeaving ? "Leave" : "OK"}
-            </button>
-          </div>
+            </div>
+          )}
         </Form>
       </div>
     </div>

@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { TabView } from "../../dashboard/views.js";
 import { Icon } from "../common/icons.js";
@@ -12,8 +12,16 @@ import { Sender } from "./sender.js";
 
 const USUAL_RATIO = 5 / 3;
 
-/** One tab as a small browser: its address bar, its picture, and the owner's input. */
-export function Stage({ tab }: { tab: TabView }): VNode {
+interface Props {
+  tab: Pick<TabView, "id" | "url" | "loading" | "dialog">;
+  /** An agent may be using its pointer there. */
+  isAgents: boolean;
+  /** What lies over the picture. */
+  children?: ComponentChildren;
+}
+
+/** One tab as a small browser: its address bar, its picture, and the viewer's input. */
+export function Stage({ tab, isAgents, children }: Props): VNode {
   const surface = useRef<HTMLDivElement>(null);
   const keys = useRef<HTMLTextAreaElement>(null);
   const hint = useRef<HTMLParagraphElement>(null);
@@ -21,9 +29,9 @@ export function Stage({ tab }: { tab: TabView }): VNode {
   const sender = useMemo(() => new Sender(tab.id), [tab.id]);
   const [viewport, setViewport] = useState<Viewport>();
   const [hasKeyboard, setHasKeyboard] = useState(false);
-  const mayDrive = useRight("drive");
+  const mayDrive = useRight("drive", "steer");
   const wantsHover = useRef(false);
-  wantsHover.current = hasKeyboard || tab.takenOver || tab.agent === null;
+  wantsHover.current = hasKeyboard || !isAgents;
   const takeKeyboard = (): void => keys.current?.focus({ preventScroll: true });
 
   useLayoutEffect(() => {
@@ -41,7 +49,7 @@ export function Stage({ tab }: { tab: TabView }): VNode {
 
   return (
     <div class={hasKeyboard ? "stage typing" : "stage"}>
-      <AddressBar tab={tab} onGone={takeKeyboard} />
+      <AddressBar tab={tab} mayDrive={mayDrive} onGone={takeKeyboard} />
       <div class="stage-floor">
         <div
           class="surface"
@@ -49,6 +57,7 @@ export function Stage({ tab }: { tab: TabView }): VNode {
           style={{ "--ratio": viewport ? viewport.width / viewport.height : USUAL_RATIO }}
         >
           <LivePicture tab={tab.id} size="full" onViewport={setViewport} />
+          {children}
         </div>
         {mayDrive && (
           <textarea
@@ -65,7 +74,13 @@ export function Stage({ tab }: { tab: TabView }): VNode {
           />
         )}
         {tab.dialog && (
-          <PageDialog key={JSON.stringify(tab.dialog)} tab={tab.id} dialog={tab.dialog} onAnswer={takeKeyboard} />
+          <PageDialog
+            key={JSON.stringify(tab.dialog)}
+            tab={tab.id}
+            dialog={tab.dialog}
+            mayAnswer={mayDrive}
+            onAnswer={takeKeyboard}
+          />
         )}
       </div>
       {mayDrive && (

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { AgentView, Message } from "../../dashboard/views.js";
+import type { AgentView, GuestView, Message } from "../../dashboard/views.js";
 import { act } from "../common/actions.js";
 import { Ago, Form, Section } from "../common/parts.js";
 import { messages, useRight } from "../store.js";
@@ -15,7 +15,7 @@ function Said({ message: { from, to, text, time, awaited } }: { message: Message
           <span class="name">You</span>
         ) : (
           <>
-            Agent <bdi class="name">{from.name}</bdi>
+            {from.isGuest ? "Guest" : "Agent"} <bdi class="name">{from.name}</bdi>
           </>
         )}{" "}
         to <bdi>{to === "owner" ? "you" : to}</bdi> · <Ago time={time} />
@@ -26,14 +26,22 @@ function Said({ message: { from, to, text, time, awaited } }: { message: Message
   );
 }
 
-function Composer({ agents }: { agents: AgentView[] }): VNode {
+interface Props {
+  agents: AgentView[];
+  guests?: GuestView[];
+}
+
+const GUEST = "guest ";
+
+function Composer({ agents, guests = [] }: Props): VNode {
   const [text, setText] = useState("");
   const [to, setTo] = useState("");
   // Words for one agent must not go to all because it has left.
-  const hasLeft = to !== "" && !agents.some(({ task }) => task === to);
+  const hasLeft = to !== "" && !agents.some(({ task }) => task === to) && !guests.some(({ id }) => GUEST + id === to);
   async function send(): Promise<void> {
     setText("");
-    if (!(await act("message.send", { task: to || undefined, text }))) setText((now) => now || text);
+    const addressee = to.startsWith(GUEST) ? { guest: to.slice(GUEST.length) } : { task: to || undefined };
+    if (!(await act("message.send", { ...addressee, text }))) setText((now) => now || text);
   }
   return (
     <Form class="composer" onSubmit={send}>
@@ -53,14 +61,19 @@ function Composer({ agents }: { agents: AgentView[] }): VNode {
             {agent}
           </option>
         ))}
-        {hasLeft && <option value={to}>An agent that has left</option>}
+        {guests.map(({ id, name }) => (
+          <option key={id} value={GUEST + id}>
+            Guest {name}
+          </option>
+        ))}
+        {hasLeft && <option value={to}>{to.startsWith(GUEST) ? "A guest who" : "An agent that"} has left</option>}
       </select>
       <button type="submit">Send</button>
     </Form>
   );
 }
 
-export function Messages({ agents }: { agents: AgentView[] }): VNode {
+export function Messages(props: Props): VNode {
   const all = messages.use();
   const [shown, setShown] = useState(PAGE);
   const maySend = useRight("drive");
@@ -78,7 +91,7 @@ export function Messages({ agents }: { agents: AgentView[] }): VNode {
             <Said key={message.id} message={message} />
           ))}
         </ol>
-        {maySend && <Composer agents={agents} />}
+        {maySend && <Composer {...props} />}
       </div>
     </Section>
   );

@@ -4,6 +4,7 @@ import { Requests } from "../requests/requests.js";
 import { Activity } from "./activity.js";
 import { Agents } from "./agents.js";
 import { Borrowed } from "./borrowed.js";
+import { Guests } from "./guests.js";
 import { Messages } from "./messages.js";
 import { Projects } from "./projects.js";
 import { Tabs } from "./tabs.js";
@@ -20,7 +21,8 @@ export function OverviewView({ home }: { home: Overview }): VNode {
         <Borrowed home={home} />
         <Agents home={home} />
         <Projects projects={home.projects} />
-        <Messages agents={home.agents} />
+        <Guests home={home} />
+        <Messages agents={home.agents} guests={home.guests} />
       </div>
       <Activity />
     </div>

@@ -68,7 +68,7 @@ export function CardBody({ card, headingId }: { card: Card; headingId: string })
   hadPicture.current ||= card.hasPicture;
   const hasPicture = hadPicture.current;
   const picture = useAnswer("card.picture", hasPicture ? { id } : undefined);
-  const mayWatch = useRight("watch");
+  const mayWatch = useRight("watch", "see");
   const site = origin && summary.endsWith(` on ${origin}`) ? ` on ${origin}` : "";
   return (
     <div class="card-body">
@@ -81,9 +81,11 @@ export function CardBody({ card, headingId }: { card: Card; headingId: string })
           {origin && !site && <bdi class="origin">{origin}</bdi>}
           {tab &&
             (mayWatch && card.kind !== "borrow" ? <a href={hrefOf("tab", tab)}>Tab {tab}</a> : <span>Tab {tab}</span>)}
-          <span title={project}>
-            Project <bdi>{folderName(project)}</bdi>
-          </span>
+          {project && (
+            <span title={project}>
+              Project <bdi>{folderName(project)}</bdi>
+            </span>
+          )}
         </p>
         {fields.length > 0 && <Values fields={fields} />}
         <Notes notes={notes} />

@@ -16,6 +16,7 @@ const KINDS: Record<string, string> = {
   submit: "Form",
   open: "Site access",
   borrow: "Borrow a tab",
+  guest: "Guest",
   takeover: "Your turn",
   blocked_queue: "Blocked queue",
 };
@@ -51,6 +52,7 @@ export function reachOf({ kind, scopes }: Card): string | undefined {
 
 export function choicesOf(card: Card): Choice[] {
   if (card.kind === "takeover") return [{ ...APPROVALS.once, label: "Hand back", done: "Handed back" }];
+  if (card.kind === "guest") return [{ ...APPROVALS.once, label: "Let in", done: "Let in" }];
   if (isNotice(card)) return [{ ...APPROVALS.once, label: "Dismiss", done: "Dismissed" }];
   return card.scopes.map((scope) => APPROVALS[scope]);
 }

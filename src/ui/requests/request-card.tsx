@@ -38,7 +38,7 @@ export function RequestCard({ card, isCurrent, upheaval, onFocus, onAnswer }: Pr
   const note = useRef<HTMLInputElement>(null);
   const [withActions, setWithActions] = useState(false);
   const [isSent, setSent] = useState(false);
-  const mayAnswer = useRight("approve");
+  const mayAnswer = useRight("approve", "answer");
   const steadiness = useSteadiness(buttons);
   const isWaiting = !steadiness.isSteady.use() || isSent;
   useLayoutEffect(steadiness.unsettle, [upheaval, mayAnswer, card.summary]);
@@ -129,6 +129,7 @@ export function RequestCard({ card, isCurrent, upheaval, onFocus, onAnswer }: Pr
           {!isNotice(card) && (
             <div class="refusal">
               <input
+                hidden={card.kind === "guest"}
                 ref={note}
                 type="text"
                 aria-label="Note for the agent"

@@ -1,0 +1,232 @@
+// One guest at the wheel of one shared tab: their input, address bar and dialogs, each held to the policy.
+import { Deadline, ignore } from "../../core/deadline.js";
+import { Failure } from "../../core/errors.js";
+import type { LiveInput } from "../../dashboard/table.js";
+import { wasPosted } from "../../page/evidence.js";
+import { passClick, passGuestDrag, passGuestKeys } from "../../page/guest-gate.js";
+import { prepareToLeave } from "../../page/navigate.js";
+import type { Page } from "../../page/page.js";
+import { acceptanceOf } from "../../page/permits.js";
+import { Visit } from "../../page/visit.js";
+import { judgeUrl, normalizeUrl, originOf } from "../../policy/urls.js";
+import { Hands } from "../live/hands.js";
+import { closeDialog } from "../live/steering.js";
+import { permitAcceptance, weigh } from "../policy/deeds.js";
+import type { Driver } from "../policy/driver.js";
+import { refusePrivateInput } from "../policy/public-tools.js";
+import { obtainAddress } from "../policy/site-asks.js";
+import { ToolRules } from "../policy/tool-rules.js";
+import { Lane } from "../tabs/lane.js";
+import type { Tab } from "../tabs/tab.js";
+import type { Task } from "../tasks.js";
+import { type Gesture, Gestures } from "./gestures.js";
+import type { Guest } from "./guest.js";
+import { ForGuest, notShared, toldToGuest } from "./refusals.js";
+import { whyWithheld } from "./sight.js";
+
+/** Input that follows within this time belongs to the same line of the audit log. */
+const BURST_MS = 5000;
+const LONGEST_WAIT_MS = 24 * 86_400_000;
+
+/** Guests take turns in a tab, or one could move the focus after another's key was judged. */
+const turns = new WeakMap<Tab, { lane: Lane; asking: number; questions: number }>();
+
+export class Wheel implements Driver {
+  readonly life: Deadline;
+  readonly #gestures = new Gestures();
+  readonly #hands: Hands;
+  #burstAt = Number.NEGATIVE_INFINITY;
+
+  constructor(
+    readonly guest: Guest,
+    readonly task: Task,
+    readonly tab: Tab,
+    readonly page: Page,
+    readonly tell: (notice: string) => void,
+  ) {
+    // The tab's use ends when it changes hands, and when the owner takes it over.
+    this.life = new Deadline(tab.use);
+    this.#hands = new Hands(tab, page, guest.name);
+    const leave = (): void => this.life.abort(notShared());
+    guest.parts.guests.changed.until(() => !guest.sees(tab), LONGEST_WAIT_MS, this.life).then(leave, ignore);
+  }
+
+  auditAhead(kind: string, origin: string | undefined, flush: boolean): void {
+    this.#audit("guest input", "begun", origin, { kind, flush });
+  }
+
+  refused(failure: Failure): void {
+    this.#audit("guest navigate", failure.code);
+    this.tell(`The next page was not opened: ${toldToGuest(failure).message}`);
+  }
+
+  async give(events: readonly LiveInput[]): Promise<void> {
+    const gestures = events.flatMap((input) => this.#gestures.take(input) ?? []);
+    const isHover = gestures.every(({ events: [first] }) => first?.kind === "pointer" && first.type === "move");
+    if (isHover && (this.#turn.asking > 0 || !this.#isShown)) return;
+    await this.#inTurn("guest input", async (deadline) => {
+      for (const gesture of gestures) await this.#perform(gesture, deadline);
+    });
+  }
+
+  navigate(given: string): Promise<void> {
+    const url = normalizeUrl(given);
+    if (!judgeUrl(url).allow)
+      throw new ForGuest("policy", "that is no web address. Type one like https://example.com.");
+    return this.#depart(url, () => this.page.session.send("Page.navigate", { url }));
+  }
+
+  async go(where: "back" | "forward" | "reload"): Promise<void> {
+    const { page } = this;
+    const { session } = page;
+    if (where === "reload" && wasPosted(page))
+      throw new ForGuest("denied", "reloading would send this page's form again, which a guest cannot do.");
+    if (where === "reload") return this.#depart(page.url, () => session.send("Page.reload", {}));
+    if (this.tab.tenure === "lent") throw new ForGuest("denied", "this tab's history is the owner's. Type an address.");
+    const { currentIndex, entries } = await session.send("Page.getNavigationHistory");
+    const entry = entries[currentIndex + (where === "back" ? -1 : 1)];
+    if (!entry || entry.url === "about:blank")
+      throw new ForGuest("not_found", `there is no ${where === "back" ? "earlier" : "later"} page.`);
+    return this.#depart(entry.url, () => session.send("Page.navigateToHistoryEntry", { entryId: entry.id }));
+  }
+
+  answerDialog(accept: boolean, text: string | undefined): Promise<void> {
+    const { tab, page, task, guest } = this;
+    const { dialog } = page;
+    const gone = new ForGuest("not_found", "the dialog has been answered already.");
+    return this.#inTurn("guest dialog", async (deadline) => {
+      this.#checkShown();
+      if (!dialog || page.dialog !== dialog) throw gone;
+      if (accept && dialog.type !== "alert") {
+        const [use, rules] = [acceptanceOf(page, dialog, text), new ToolRules(guest.parts, tab, undefined, task)];
+        rules.unlessDenied(use);
+        const stop = page.session.on("Page.javascriptDialogClosed", () => deadline.abort(gone));
+        await permitAcceptance(
+          guest.parts,
+          tab,
+          dialog,
+          use,
+          deadline,
+          () => rules.obtain(use, deadline),
+          this,
+        ).finally(stop);
+      }
+      deadline.throwIfAborted();
+      tab.host.sites.follow(this);
+      this.#audit("guest dialog", "ok");
+      await closeDialog(tab, page, accept, text, guest.name);
+    });
+  }
+
+  get #turn(): NonNullable<ReturnType<typeof turns.get>> {
+    const turn = turns.get(this.tab) ?? { lane: new Lane(), asking: 0, questions: 0 };
+    turns.set(this.tab, turn);
+    return turn;
+  }
+
+  get #isShown(): boolean {
+    return whyWithheld(this.guest, this.tab) === undefined;
+  }
+
+  #checkShown(): void {
+    if (!this.#isShown) throw new ForGuest("policy", "you cannot use a page that you may not see. Nothing was done.");
+  }
+
+  #audit(
+    tool: string,
+    outcome: string,
+    url = this.page.url,
+    { kind, flush }: { kind?: string; flush?: boolean } = {},
+  ): void {
+    const origin = originOf(url);
+    const entry = { tab: this.tab.id, origin: origin && this.tab.task.redactor.apply(origin), kind };
+    this.guest.audit(tool, outcome, entry, { flush: flush ?? false });
+  }
+
+  /** Input that was given before or during a question was meant for a page that may since have changed, and is dropped. */
+  async #inTurn(tool: string, work: (deadline: Deadline) => Promise<void>, url?: string): Promise<void> {
+    const { tab, task, guest } = this;
+    const turn = this.#turn;
+    const { questions } = turn;
+    const dropped = new ForGuest(
+      "not_actionable",
+      "a guest's request waits for the owner, so that input was not sent.",
+    );
+    if (turn.asking > 0) throw dropped;
+    const deadline = new Deadline(this.life);
+    const watch = new Deadline(deadline);
+    let isAsking = false;
+    try {
+      await turn.lane.run(deadline, () => {
+        if (turn.questions !== questions) throw dropped;
+        guest.parts.pause.check(task);
+        task.redactor.inherit(tab.task.redactor);
+        const earlier = task.holds.count;
+        task.holds.changed
+          .until(() => task.holds.count > earlier, LONGEST_WAIT_MS, watch)
+          .then(() => {
+            isAsking = true;
+            turn.asking++;
+            turn.questions++;
+          }, ignore);
+        return work(deadline);
+      });
+    } catch (error) {
+      if (error instanceof Failure && ["policy", "denied"].includes(error.code)) this.#audit(tool, error.code, url);
+      throw error;
+    } finally {
+      watch.abort(dropped);
+      deadline.dispose();
+      if (isAsking) turn.asking--;
+    }
+  }
+
+  async #perform(gesture: Gesture, deadline: Deadline): Promise<void> {
+    const { tab, page, guest, task } = this;
+    this.#checkShown();
+    if (gesture.kind === "glide") return this.#hands.give(gesture.events);
+    if (page.dialog || page.navigation.destination)
+      throw new ForGuest("not_actionable", "the page is loading, or shows a dialog, so that input was not sent.");
+    // The agent has to stand back before the page is looked at.
+    tab.presence.touch(guest.name);
+    const visit = new Visit(page, deadline, { weigh: (attempt) => weigh(guest.parts, tab, attempt, this) });
+    try {
+      if (gesture.kind === "keys") await passGuestKeys(visit, gesture.keys, gesture.text);
+      else if (gesture.kind === "click")
+        await passClick(visit, gesture.from, gesture.from.button === "left" ? "click" : "right-click");
+      else await passGuestDrag(visit, new ToolRules(guest.parts, tab, undefined, task), gesture.from, gesture.to);
+      visit.deadline.throwIfAborted();
+      this.#checkShown();
+      // The guard knows the press of a drag, and would stop its release.
+      if (gesture.kind === "drag") await Promise.all(this.#disarm());
+      tab.host.sites.follow(this);
+      if (performance.now() - this.#burstAt > BURST_MS) this.#audit("guest input", "ok");
+      this.#burstAt = performance.now();
+      await this.#hands.give(gesture.events);
+    } finally {
+      visit.end();
+      if (gesture.kind !== "keys") this.#disarm();
+    }
+  }
+
+  #disarm(): Promise<unknown>[] {
+    return this.page.frames.documents().map((document) => document.ask("disarm").catch(ignore));
+  }
+
+  #depart(url: string, go: () => Promise<unknown>): Promise<void> {
+    const { tab, page, task, guest } = this;
+    const { parts } = guest;
+    const rules = () => parts.policies.of(guest.project, tab.profile);
+    const work = async (deadline: Deadline): Promise<void> => {
+      refusePrivateInput(rules(), url, url, "");
+      const wish = { url, rules, hasPass: () => false, outcome: "" };
+      const passes = await obtainAddress(parts, () => ({ task, deadline, tab }), wish);
+      tab.presence.touch(guest.name);
+      if (!(await deadline.race(prepareToLeave(page)))) throw new Failure("unresponsive", "the page does not answer.");
+      tab.host.sites.follow(this, passes);
+      this.#audit("guest navigate", "ok", url);
+      go().catch(ignore);
+    };
+    return this.#inTurn("guest navigate", work, url);
+  }
+}
