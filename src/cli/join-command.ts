@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { JoinOptions } from "../join/join.js";
 import { identityOf, profileName } from "./agent-options.js";
 import { Terminal } from "./terminal.js";
@@ -11,6 +11,11 @@ async function confirm(question: string): Promise<boolean | undefined> {
   return /^y(es)?$/i.test(answer?.trim() ?? "");
 }
 
+function portNumber(given: string): number {
+  if (/^[1-9]\d{0,4}$/.test(given)) return Number(given);
+  throw new InvalidArgumentError("Give the number of the port that the owner shares, such as 5173.");
+}
+
 export function addJoinCommand(program: Command): void {
   program
     .command("join [code]")
@@ -19,6 +24,11 @@ export function addJoinCommand(program: Command): void {
     .option("--as <profile>", "the --profile under which your agents reach those tabs", profileName, "shared")
     .option("--host <host>", "the host that you expect the code to point at, in place of a question")
     .option("--follow", "open the shared tabs' addresses in your own browser, and keep up with them")
+    .addOption(
+      new Option("--port <port>", "print an address that opens a dev server which the owner shares")
+        .argParser(portNumber)
+        .conflicts(["follow", "leave"]),
+    )
     .addOption(new Option("--leave", "end your visit").conflicts("follow"))
     .option("--json", "print {profile, host, name, role, state, tabs}")
     .action(async (code: string | undefined, options: JoinOptions, command: Command) => {

@@ -174,6 +174,8 @@ export const ACTIONS = {
   "guest.point": action("see", { at: z.object({ tab: id, x: share, y: share }).nullable() }),
   /** To the agent of that tab, or else to the owner. */
   "guest.say": action("see", { tab: id.optional(), text: z.string() }),
+  /** Gives an address that lets the guest into a shared port, once. */
+  "guest.openPort": action("see", { port: z.int() }),
 
   "timeline.tasks": action("watch", {}),
   "timeline.steps": action("watch", { task: id }),
@@ -208,6 +210,7 @@ interface Results {
   "timeline.picture": Picture | null;
   "settings.read": Settings;
   "guests.invite": { id: string; url: string; code: string; expiresAt: string };
+  "guest.openPort": { url: string };
   "tab.takeBack": { fate: string };
   "tab.lend": { tab: string };
   "profile.open": { tab: string };

@@ -280,6 +280,8 @@ export interface Stay {
   /** Something that they did waits for the owner's yes. */
   isAsking: boolean;
   tabs: SharedTab[];
+  /** The dev servers that they may open. */
+  ports: number[];
   cards: GuestCard[];
   messages: GuestMessage[];
 }

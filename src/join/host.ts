@@ -56,6 +56,17 @@ export class Host implements AgentClient {
     return this.#ask("GET", "/guest", visit);
   }
 
+  /** An address that lets this guest into a shared port, once. */
+  async entrance(port: number): Promise<string> {
+    const address = z
+      .url({ protocol: /^https?$/ })
+      .max(2000)
+      .transform((given) => new URL(given).href);
+    const { url } = await this.#ask("POST", "/guest", z.object({ url: address.nullable() }), { port });
+    if (url) return url;
+    throw new Failure("not_found", `port ${port} is not shared with you. Ask the owner to share it.`);
+  }
+
   async leave(): Promise<void> {
     await this.#ask("DELETE", "/guest", z.unknown());
   }

@@ -23,6 +23,7 @@ export interface JoinOptions {
   host?: string;
   follow?: boolean;
   leave?: boolean;
+  port?: number;
   json?: boolean;
 }
 
@@ -115,6 +116,12 @@ function report(visit: Visit, host: Host, { as: profile, json, follow }: JoinOpt
   }
 }
 
+async function showEntrance(host: Host, port: number, { json }: JoinOptions): Promise<number> {
+  const url = await host.entrance(port);
+  console.log(json ? JSON.stringify({ url }) : `${url}\nOpen it in your browser within a minute. It works once.`);
+  return 0;
+}
+
 async function leave(host: Host, memberships: Memberships, { as: profile, json }: JoinOptions): Promise<number> {
   await host.leave().catch((error: unknown) => {
     if (!(error instanceof TurnedAway)) console.error(`note: the owner was not told. ${describeError(error)}`);
@@ -135,6 +142,7 @@ export async function join(code: string | undefined, options: JoinOptions, perso
     if (options.leave) return await leave(host, memberships, options);
     const isWatched = options.follow || process.stderr.isTTY;
     const visit = await admission(host, isWatched ? 86_400_000 : readConfig(home).wait_budget);
+    if (options.port && visit.state === "admitted") return await showEntrance(host, options.port, options);
     report(visit, host, options);
     if (visit.state === "waiting") return PENDING;
     return options.follow ? await new Follower(host, own, options.json ? console.error : console.log).run() : 0;

@@ -88,7 +88,7 @@ test("a name passes for nobody else's", () => {
 });
 
 /** Written out, so that a change to the table which opens something to guests has to be made twice. */
-const SEEING = ["guest.leave", "guest.point", "guest.say", "frame.watch", "frame.shown"];
+const SEEING = ["guest.leave", "guest.point", "guest.say", "guest.openPort", "frame.watch", "frame.shown"];
 const OPEN_TO = {
   waiting: ["guest.leave"],
   watch: SEEING,
@@ -120,6 +120,7 @@ test.each(Object.keys(ROLES).filter((role) => !["owner", "visitor"].includes(rol
       events: click(1, 1),
       tabs: [],
       at: null,
+      port: 5173,
     };
     for (const action of Object.keys(ACTIONS).filter((one) => one !== "guest.leave")) {
       const answer = await guest.ask(action, aimed).then(JSON.stringify, ({ message }) => message);

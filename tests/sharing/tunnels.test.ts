@@ -1,6 +1,4 @@
 import { readFileSync } from "node:fs";
-import { request } from "node:http";
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { chooseTunnel, programFor } from "../../src/sharing/tunnels/choice.ts";
 import { pauseAfter } from "../../src/sharing/tunnels/tunnel.ts";
@@ -9,6 +7,7 @@ import { startNginx } from "../support/nginx.ts";
 import { OWNER_KEY, ownerOf } from "../support/owner.ts";
 import { freePort } from "../support/ports.ts";
 import { expectGone, processesOf } from "../support/processes.ts";
+import { connectRemote, send } from "../support/remote.ts";
 import { startSshd } from "../support/sshd.ts";
 import { fetchTrusting } from "../support/tls.ts";
 import { createWorld } from "../support/world.ts";
@@ -41,20 +40,11 @@ const TUNNELS = /^ssh |^tabwarden tunnel|stand-in\/cloudflared|^sleep /;
 
 /** Opens a page as a remote agent would, and gives the result's text. */
 async function navigate(url, title, options = {}) {
-  const client = new Client({ name: "far", version: "1" });
-  const requestInit = { headers: { authorization: `Bearer ${far.token}` } };
-  await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit, ...options }));
-  const page = world.site.page(`<h1>${title}</h1>`);
-  const { content } = await client.callTool({ name: "browser_navigate", arguments: { url: page } });
-  await client.close();
-  return content[0].text;
+  const agent = await connectRemote(world, url, far.token, options);
+  return agent.open(`<h1>${title}</h1>`).finally(agent.close);
 }
 
-function statusUnder(host, listen) {
-  return new Promise((resolve) =>
-    request(`http://${listen}/mcp`, { headers: { host } }, (answer) => resolve(answer.resume().statusCode)).end(),
-  );
-}
+const statusUnder = async (host, listen) => (await send(`http://${listen}/mcp`, { headers: { host } })).status;
 
 describe("ssh", () => {
   test("carries an agent's calls, and comes back after it is killed", async () => {
@@ -92,6 +82,7 @@ describe("ssh", () => {
   });
 });
 
+// share-port.test.ts takes a guest's page and its WebSocket through it.
 describe("nginx with TLS, configured as the docs say", () => {
   beforeAll(async () => {
     await owner.run(["serve", "--listen", `127.0.0.1:${nginx.behind}`, "--url", nginx.origin]);

@@ -60,6 +60,7 @@ export function stayOf(guest: Guest, isAsking: boolean): Stay {
     parting,
     isAsking,
     tabs: guest.sharedTabs().map((tab) => sharedTab(guest, tab)),
+    ports: guest.parts.sharedPorts.shownTo(guest),
     cards: cardsFor(guest),
     messages: isIn ? messagesOf(guest) : [],
   };

@@ -43,6 +43,7 @@ export class GuestActions {
       "guest.leave": () => guest.end("left"),
       "guest.point": ({ at }) => guest.parts.guests.pointers.move(guest, at),
       "guest.say": ({ tab, text }) => this.#say(tab, text),
+      "guest.openPort": ({ port }) => ({ url: guest.parts.sharedPorts.entrance(guest, port) }),
       "frame.watch": ({ tabs }, viewer) => this.#watching(viewer).replace(tabs.slice(0, MAX_WATCHED)),
       "frame.shown": ({ tab }, viewer) => this.#watching(viewer).shown(tab),
       "tab.input": ({ tab, events }, viewer) => {
@@ -59,7 +60,7 @@ export class GuestActions {
       name as ActionName,
       async (input: never, viewer: Viewer) => {
         try {
-          await handle(input, viewer);
+          return await handle(input, viewer);
         } catch (error) {
           throw toldToGuest(error);
         }

@@ -20,6 +20,7 @@ const NO_VISIT = "authentication: that key is unknown here, as all are after a r
 const NO_CODE = "authentication: that code was used, has expired or is wrong. Ask the owner for a new invitation.";
 
 const joining = z.object({ secret: z.string(), name: z.string() });
+const opening = z.object({ port: z.int() });
 
 type Handler = (arrival: Arrival, response: ServerResponse) => void | Promise<void>;
 
@@ -42,6 +43,12 @@ function addressOf(tab: Tab): SharedAddress {
 function visitOf(guest: Guest): Visit {
   const { name, role, state } = guest;
   return { name, role, state: state === "admitted" ? state : "waiting", tabs: guest.sharedTabs().map(addressOf) };
+}
+
+/** The address that lets a guest into a shared port, or null if that is not shared with them. */
+function entranceOf(guest: Guest, { port }: { port: number }): { url: string | null } {
+  const { sharedPorts } = guest.parts;
+  return { url: sharedPorts.shownTo(guest).includes(port) ? sharedPorts.entrance(guest, port) : null };
 }
 
 function stillThere(joined: Joined): Joined {
@@ -83,12 +90,14 @@ export async function agentRoutes(
       if (!key) throw arrival.wrongKey(NO_CODE);
       answer(response, { key });
     },
-    "/guest"(arrival, response) {
+    async "/guest"(arrival, response) {
       const joined = parts.joined.withKey(bearerOf(arrival.request) ?? "");
       if (!joined) throw arrival.wrongKey(NO_VISIT);
-      allowOnly(arrival, "GET", "DELETE");
+      allowOnly(arrival, "GET", "POST", "DELETE");
       const { guest, agent } = stillThere(joined);
       begin(agent, arrival, response);
+      if (arrival.request.method === "POST")
+        return answer(response, entranceOf(guest, await jsonOf(arrival.request, opening)));
       if (arrival.request.method === "DELETE") guest.end("left");
       answer(response, visitOf(guest));
     },

@@ -6,6 +6,7 @@ import { sanitizeText } from "../../policy/sanitize.js";
 import type { PortHost, PortSite } from "../../sharing/ports/site.js";
 import type { SharedPortStatus } from "../../wire/messages.js";
 import type { Guest } from "../guests/guest.js";
+import { ForGuest } from "../guests/refusals.js";
 import type { Parts } from "../parts.js";
 import { Lane } from "../tabs/lane.js";
 import type { ReachOptions } from "./options.js";
@@ -39,7 +40,7 @@ export class SharedPorts {
   entrance(guest: Guest, port: number): string {
     const share = this.#shares.get(port);
     if (share?.site.host.isWelcome(guest)) return share.reach.origin + share.site.entrance(guest);
-    throw new Failure("not_found", `port ${port} is not shared with you. Ask the owner to share it.`);
+    throw new ForGuest("not_found", "no such port is shared with you. Ask the owner to share it.");
   }
 
   /** On one origin, a dev server's scripts could use a guest's keys to the guests' page, or to another server. */

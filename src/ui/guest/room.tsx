@@ -9,6 +9,7 @@ import { Requests } from "../requests/requests.js";
 import { hrefOf, place } from "../route.js";
 import { link } from "../store.js";
 import { Chat } from "./chat.js";
+import { Ports } from "./ports.js";
 
 const POINT_MS = 50;
 
@@ -132,6 +133,7 @@ export function Room({ stay }: { stay: Stay }): VNode {
             </ul>
           </Section>
         )}
+        {stay.ports.length > 0 && <Ports stay={stay} />}
         <Chat stay={stay} />
       </div>
     </div>
