@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ownerOf } from "../support/owner.ts";
@@ -7,8 +8,6 @@ import { startChromium, startService } from "../support/remote-browsers.ts";
 import { createWorld, tabOf } from "../support/world.ts";
 
 const TOKEN = "tok-3f9a1c77e2";
-/** Where the other machine, which here is this one, keeps downloads. */
-const REMOTE_DOWNLOADS = "/tmp/tabwarden-downloads";
 
 const world = await createWorld();
 afterAll(() => world.destroy());
@@ -97,8 +96,13 @@ test("files cross to the other machine and back, within a bound", async () => {
   let told = await agent.call("click", { target: "a" });
   await expect.poll(async () => (told += await agent.call("snapshot"))).toMatch(/back\.png \(1,?300,?000 bytes\)/);
   expect(readFileSync(join(world.project, ".tabwarden", "downloads", "back.png")).equals(bytes)).toBe(true);
-  const left = readdirSync(REMOTE_DOWNLOADS).map((name) => statSync(join(REMOTE_DOWNLOADS, name)).size);
-  expect(left).not.toContain(bytes.length);
+  // The other machine is this one.
+  const [{ context }] = JSON.parse(readFileSync(join(world.home, "remote.json"), "utf8")).profiles;
+  const there = `/tmp/tabwarden-downloads-${context}`;
+  world.cleanups.push(() => rm(there, { recursive: true }));
+  await expect
+    .poll(() => readdirSync(there).map((name) => statSync(join(there, name), { throwIfNoEntry: false })?.size))
+    .toEqual([0]);
 });
 
 test("a wrong token, and login, are refused with the next step", async () => {
@@ -159,7 +163,7 @@ test("a silent connection is given up, and the tabs that it still holds are clos
   const sam = as("sam");
   await sam.call("tabs", { action: "new", profile: "quick", url: site.page("<h1>Quiet</h1>") });
   service.silence();
-  expect(await sam.fails("crash", "snapshot")).toMatch(/connection to the remote browser was lost|went away/);
+  expect(await sam.fails("crash", "snapshot")).toContain("connection to its remote browser broke");
   await expect.poll(chromium.urls).toEqual([theirs]);
   service.cut();
 });

@@ -42,7 +42,7 @@ test("a grid's se:cdp and a bare driver both give a browser, and no session outl
   expect((await sessions()).map(({ id }) => before.includes(id)).sort()).toEqual([false, true]);
 
   await world.cli(["stop"]);
-  expect(await sessions()).toEqual([]);
+  await expect.poll(sessions).toEqual([]);
 });
 
 test("a refusal gives its cause and no password, in a call and in doctor", async () => {

@@ -12,8 +12,6 @@ const MAX_BYTES = 200_000_000;
 const PART_BYTES = 1024 * 1024;
 const MAX_UNDER_WAY = 20;
 const EMPTYING_MS = 2000;
-/** On the other machine. Files there get the browser's own random names. */
-const FOLDER = "/tmp/tabwarden-downloads";
 
 const READ_PART = `function (from, to) {
   const reader = new FileReader();
@@ -47,9 +45,9 @@ async function copy(page: Session, remotePath: string, bytes: number, localPath:
 }
 
 /** Nor does any command delete a file, but an empty download can take its place. */
-async function empty(page: Session, browserContextId: string, name: string): Promise<void> {
+async function empty(page: Session, browserContextId: string, downloadPath: string, name: string): Promise<void> {
   const { browser } = page.connection;
-  const behavior = { behavior: "allow", downloadPath: FOLDER, eventsEnabled: true, browserContextId } as const;
+  const behavior = { behavior: "allow", downloadPath, eventsEnabled: true, browserContextId } as const;
   await browser.send("Browser.setDownloadBehavior", behavior);
   let stopListening = (): void => {};
   const replaced = new Promise<void>((resolve) => {
@@ -70,6 +68,8 @@ export async function watchRemoteDownloads(
   claimant: (frameId: string) => Page | undefined,
   aside: Aside,
 ): Promise<void> {
+  // On the other machine, where no other user can have taken this name.
+  const folder = `/tmp/tabwarden-downloads-${context}`;
   const running = new Map<string, Transfer>();
   let fetching = Promise.resolve();
   let underWay = 0;
@@ -79,8 +79,8 @@ export async function watchRemoteDownloads(
     try {
       await mkdir(staging, { recursive: true, mode: 0o700 });
       await aside(async (page, own) => {
-        await copy(page, done.filePath ?? `${FOLDER}/${done.guid}`, done.receivedBytes, temporary);
-        if (context) await empty(page, own, done.guid).catch(ignore);
+        await copy(page, done.filePath ?? `${folder}/${done.guid}`, done.receivedBytes, temporary);
+        if (context) await empty(page, own, folder, done.guid).catch(ignore);
       });
       await transfer.complete(temporary);
     } catch {
@@ -119,7 +119,7 @@ export async function watchRemoteDownloads(
   await browser.send("Browser.setDownloadBehavior", {
     eventsEnabled: true,
     ...(context
-      ? { behavior: "allowAndName", downloadPath: FOLDER, browserContextId: context }
+      ? { behavior: "allowAndName", downloadPath: folder, browserContextId: context }
       : { behavior: "default" }),
   });
 }
