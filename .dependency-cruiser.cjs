@@ -4,6 +4,7 @@ const BELOW_TOOLS = [...ENGINE, "store", "policy", "tabs", "owner", "flows"];
 /** What each folder of src/ may import, besides itself and `core`. */
 const MAY_IMPORT = {
   core: [],
+  launch: [],
   cdp: [],
   injected: [],
   store: [],

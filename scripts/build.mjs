@@ -1,5 +1,6 @@
 // Bundles each process into one file under dist/: one file loads several times faster than a tree of modules.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -126,6 +127,9 @@ const forNode = {
 const processes = {
   cli: "cli/main",
   daemon: "daemon/main",
+  "run-cli": "launch/cli",
+  "run-daemon": "launch/daemon",
+  "keep-bytecode": "launch/keep-bytecode",
   host: "host/main",
   browsers: "browser/find",
   keychain: "store/keychain-process",
@@ -133,10 +137,13 @@ const processes = {
   ...LAZY,
 };
 mkdirSync(join(root, "dist"), { recursive: true });
+// V8 would take old bytecode for a new bundle of the same length.
+for (const file of readdirSync(join(root, "dist"))) if (file.endsWith(".cache")) rmSync(join(root, "dist", file));
 await bundle({
   ...forNode,
   entryPoints: Object.entries(processes).map(([out, source]) => ({ out, in: `src/${source}.ts` })),
 });
+spawnSync(process.execPath, [join(root, "dist", "keep-bytecode.cjs")]);
 
 for (const [outdir, main] of Object.entries({ "dist/ui": "src/ui/main.tsx", "dist/guest": "src/ui/guest/main.tsx" }))
   await bundle({

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { Home } from "../store/home.js";
 
 /** The built command, which lies beside this bundle. */
-export const COMMAND: string = join(__dirname, "cli.cjs");
+export const COMMAND: string = join(__dirname, "run-cli.cjs");
 
 /** A throwaway home and project. */
 export class Stage {

@@ -1,5 +1,6 @@
 import { closeSync, openSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { DAEMON_FLAGS } from "../core/daemon-flags.js";
 import { LATE, within } from "../core/deadline.js";
 import { systemCode } from "../core/errors.js";
 import type { Home } from "../store/home.js";
@@ -28,7 +29,7 @@ async function spawnDaemon(home: Home): Promise<void> {
   // It inherits none of our streams, or a pipe that reads this command would stay open as long as the daemon runs.
   const daemon = process
     .getBuiltinModule("node:child_process")
-    .spawn(process.execPath, ["--max-semi-space-size=2", join(__dirname, "daemon.cjs")], {
+    .spawn(process.execPath, [...DAEMON_FLAGS, join(__dirname, "run-daemon.cjs")], {
       cwd: home.path,
       env: { ...env, TABWARDEN_HOME: home.path },
       stdio: ["ignore", "pipe", log],

@@ -1,0 +1,3 @@
+import { run } from "./bundles.js";
+
+run("daemon");
