@@ -21,7 +21,7 @@ const MAY_IMPORT = {
   sharing: ["store"],
   dashboard: ["store", "sharing"],
   ui: ["dashboard"],
-  daemon: [...BELOW_TOOLS, "tools", "wire", "dashboard", "sharing", "mcp"],
+  daemon: [...BELOW_TOOLS, "tools", "wire", "dashboard", "sharing"],
   mcp: ["store", "wire"],
   setup: ["store"],
   doctor: ["browser", "owner", "setup", "store", "wire"],
@@ -66,29 +66,14 @@ const rules = [
     to: { dependencyTypes: ["core"] },
   },
   {
-    // The command loads doctor, which starts a browser, as a bundle of its own.
     name: "thin-clients-stay-thin",
-    from: { path: folders(["mcp", "cli", "wire"]), pathNot: "^src/cli/main\\.ts$" },
+    from: { path: folders(["mcp", "cli", "wire"]) },
     to: { path: [folders([...ENGINE, "tools", "daemon"]), "node_modules/zod/"], reachable: true },
-  },
-  {
-    name: "the-command-stays-thin",
-    from: { path: "^src/cli/main\\.ts$" },
-    to: { path: ["node_modules/zod/", "^src/store/(config|yaml-file)"] },
   },
   {
     name: "the-command-loads-its-parts-lazily",
     from: { path: folders(["cli"]) },
-    to: {
-      path: folders(["mcp", "doctor", "demo", "replay", "join"]),
-      dynamic: false,
-      dependencyTypesNot: ["type-only"],
-    },
-  },
-  {
-    name: "the-daemon-loads-mcp-lazily",
-    from: { path: folders(["daemon"]) },
-    to: { path: folders(["mcp"]), dynamic: false, dependencyTypesNot: ["type-only"] },
+    to: { path: folders(["mcp", "doctor", "demo", "replay", "join"]) },
   },
   {
     name: "no-runtime-cycles",
@@ -106,6 +91,8 @@ const rules = [
 module.exports = {
   forbidden: rules.map((rule) => ({ severity: "error", ...rule })),
   options: {
+    // What `import()` loads is a bundle of its own, or a part that waits until it is asked for.
+    exclude: { dynamic: true },
     doNotFollow: { path: "node_modules" },
     tsPreCompilationDeps: true,
     tsConfig: { fileName: "tsconfig.json" },

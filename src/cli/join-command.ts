@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { JoinOptions } from "../join/join.js";
+import type { JoinOptions } from "../wire/visit.js";
 import { identityOf, profileName } from "./agent-options.js";
 import { Terminal } from "./terminal.js";
 

@@ -9,23 +9,13 @@ import { readConfig } from "../store/config.js";
 import { Home } from "../store/home.js";
 import { type AgentClient, DaemonClient } from "../wire/client.js";
 import type { Identity } from "../wire/messages.js";
-import type { Visit } from "../wire/visit.js";
+import type { JoinOptions, Visit } from "../wire/visit.js";
 import { Follower } from "./follow.js";
 import { Host, TurnedAway } from "./host.js";
 import { Memberships } from "./memberships.js";
 
 const LOOK_MS = 250;
 const PENDING = 3;
-
-export interface JoinOptions {
-  as: string;
-  name?: string;
-  host?: string;
-  follow?: boolean;
-  leave?: boolean;
-  port?: number;
-  json?: boolean;
-}
 
 export interface Person {
   /** The agent that follows, in this home. */

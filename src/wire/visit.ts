@@ -1,4 +1,4 @@
-// What `tabwarden join` and the owner's daemon say to each other, apart from MCP.
+// What `tabwarden join` is told: by its user, and by the owner's daemon.
 
 export interface SharedAddress {
   id: string;
@@ -12,4 +12,14 @@ export interface Visit {
   state: "waiting" | "admitted";
   /** In the order of their opening. */
   tabs: SharedAddress[];
+}
+
+export interface JoinOptions {
+  as: string;
+  name?: string;
+  host?: string;
+  follow?: boolean;
+  leave?: boolean;
+  port?: number;
+  json?: boolean;
 }
