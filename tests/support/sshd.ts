@@ -7,13 +7,15 @@ import { join } from "node:path";
 import { expect, vi } from "vitest";
 import { freePort } from "./ports.ts";
 
+const IS_ROOT = process.getuid() === 0;
+
 /** Gives the path of a client's configuration, in which the server is `relay`, and `stranger` has the wrong key. */
 export async function startSshd(world) {
   const folder = join(world.folder, "ssh");
   const file = (name) => join(folder, name);
   mkdirSync(folder);
   // As root, sshd wants the folder that its service would have made.
-  if (process.getuid() === 0) mkdirSync("/run/sshd", { recursive: true });
+  if (IS_ROOT) mkdirSync("/run/sshd", { recursive: true });
   for (const key of ["host", "owner", "stranger"])
     execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", file(key)]);
   const port = await freePort();
@@ -25,7 +27,8 @@ HostKey ${file("host")}
 AuthorizedKeysFile ${file("owner.pub")}
 PidFile none
 StrictModes no
-UsePAM yes
+# Without PAM, a locked root is refused; with it, sshd runs only as root.
+UsePAM ${IS_ROOT ? "yes" : "no"}
 PasswordAuthentication no
 KbdInteractiveAuthentication no
 AllowTcpForwarding remote
