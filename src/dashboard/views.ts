@@ -228,7 +228,7 @@ export interface GuestView extends Omit<InvitationView, "expiresAt"> {
   state: "waiting" | "admitted";
   /** The request that admits one who waits. */
   request: string | null;
-  /** They have a page open. */
+  /** They have a page open, or their agent has a task. */
   online: boolean;
   joinedAt: string;
 }

@@ -6,7 +6,11 @@ import { type Findings, give, hiddenTexts, textsFound } from "./screening.js";
 import { isConcealed, isPassword, trueValue } from "./world.js";
 
 const NAME = "tabwarden-mask";
-const INK = "color: #000; background-color: #000; text-shadow: none; -webkit-text-fill-color: #000; fill: #000";
+const INK =
+  "color: transparent; -webkit-text-fill-color: transparent; background-color: #000; text-shadow: none; fill: #000";
+/** These are painted over a highlight, and would draw its text again in a colour of their own. */
+const SELECTED =
+  "::selection, ::target-text { color: currentColor !important; background-color: #3b82f655 !important; text-shadow: none !important }";
 export const BLACK = { color: "transparent", backgroundColor: "#000", filter: "brightness(0)", textShadow: "none" };
 const GONE = { opacity: 0 };
 /** If the daemon never asks for it, the page must not stay covered. */
@@ -99,6 +103,10 @@ export function countSecretsShown(): number {
   return ranges.length + elements.length;
 }
 
+export function styleFor(highlight: string): string {
+  return `::highlight(${highlight}) { ${INK} } ${SELECTED}`;
+}
+
 function hold(element: Element, style: Keyframe): Animation {
   return element.animate([style, style], LAPSES_AFTER_MS);
 }
@@ -115,7 +123,7 @@ export function cover(): number {
   const { ranges, elements } = secretsShown();
   if (ranges.length + elements.length === 0) return 0;
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync(`::highlight(${NAME}) { ${INK} }`);
+  sheet.replaceSync(styleFor(NAME));
   const roots = allRoots();
   for (const root of roots) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
   CSS.highlights.set(NAME, Object.assign(new Highlight(...ranges), { priority: 1e9 }));

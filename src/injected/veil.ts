@@ -1,7 +1,7 @@
 // Keeping secrets and passwords blacked out while a guest watches. Unlike a screenshot's covers, the veil stays between
 // pictures, so that nothing flickers. While one is taken, it is renewed before every frame that the document draws.
 import { setBounded } from "../core/bounded.js";
-import { BLACK, drawn, rangesOf } from "./covers.js";
+import { BLACK, drawn, rangesOf, styleFor } from "./covers.js";
 import { allRoots, parentOf } from "./dom.js";
 import { holdsSecret } from "./owner-input.js";
 import { ownerOf } from "./registry.js";
@@ -9,9 +9,6 @@ import { hiddenTexts } from "./screening.js";
 import { trueValue } from "./world.js";
 
 const NAME = "tabwarden-veil";
-// A selection is painted over a highlight, and would redraw the text in a colour of its own.
-const STYLE = `::highlight(${NAME}) { color: transparent; -webkit-text-fill-color: transparent; background-color: #000; text-shadow: none }
-::selection, ::target-text { color: currentColor !important; background-color: #3b82f655 !important; text-shadow: none !important }`;
 const LOOKS = { black: BLACK, gone: { opacity: 0 }, flat: { textShadow: "none" } };
 /** If the daemon never asks for it, the page must not stay veiled, nor be watched frame by frame. */
 const LAPSES_AFTER_MS = 60_000;
@@ -59,7 +56,7 @@ function highlight(ranges: readonly Range[], roots: readonly (Document | ShadowR
   if (ranges.length === 0 && !sheet) return;
   if (!sheet) {
     sheet = new CSSStyleSheet();
-    sheet.replaceSync(STYLE);
+    sheet.replaceSync(styleFor(NAME));
   }
   for (const root of roots)
     if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];

@@ -225,7 +225,9 @@ describe("a guest's frames", () => {
     await guest.give(press("a", 2));
     await until(() => colourOf(guest.last("frame"))).toBe("b");
     expect(reds(guest)).toEqual([]);
-    expect(await agent.call("take_screenshot")).toContain("blacked out");
+    await guest.ask("guest.leave");
+    const { content } = await agent.result("take_screenshot", { type: "jpeg", inline: true });
+    expect(redIn(content.find(({ type }) => type === "image"))).toBe(0);
   });
 
   test("are withheld in a takeover and off the policy, and end with the guest's removal", async () => {

@@ -31,7 +31,7 @@ function tabsOf({ tabs, allTabs }: Pick<GuestView, "tabs" | "allTabs">): string 
 
 function guestLine(guest: GuestView): string {
   const { id, name, role, state, request, online } = guest;
-  const where = state === "waiting" ? `waits for tabwarden approve ${request}` : online ? "here" : "no page open";
+  const where = state === "waiting" ? `waits for tabwarden approve ${request}` : online ? "here" : "away";
   return `${id} ${quote(name)} [${role}] [${where}]: ${tabsOf(guest)}`;
 }
 

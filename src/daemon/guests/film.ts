@@ -14,6 +14,7 @@ const LOOK_MS = 300;
 const RETRY_MS = 40;
 const MAX_RETRY_MS = 1000;
 const REST_MS = 60;
+const AGENTS_SHARE = 3;
 const DOUBTS_TO_TELL = 6;
 const UNVEIL_AFTER_MS = 2000;
 /** These change the viewport, which a capture would put back. */
@@ -27,6 +28,8 @@ class Film {
   doubts = 0;
   readonly #lane = new Lane();
   #last: { raw: string; scene: string; shot: Shot } | undefined;
+  /** Checking a large page keeps its thread busy, so an agent at work gets it for longer than a picture took. */
+  #agentsUntil = 0;
   #unveiling: NodeJS.Timeout | undefined;
 
   constructor(readonly tab: Tab) {}
@@ -47,9 +50,12 @@ class Film {
       const scene = sceneOf(page);
       if (this.#last?.raw === raw.data && this.#last.scene === scene) return this.#last.shot;
       if (page.dialog || page.navigation.destination || isResizing()) return undefined;
+      const start = performance.now();
+      if (this.tab.call && start < this.#agentsUntil) return undefined;
       const data = await veiledPicture(page, page.life, () => {
         if (isResizing()) throw new Error("the agent is changing the viewport");
       });
+      this.#agentsUntil = performance.now() + AGENTS_SHARE * (performance.now() - start);
       this.stayVeiled(page);
       this.doubts = data ? 0 : this.doubts + 1;
       if (!data || sceneOf(page) !== scene) return undefined;

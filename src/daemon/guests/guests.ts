@@ -18,8 +18,8 @@ const STAY_MS = 12 * 3_600_000;
 
 const MAY: Record<GuestRole, string> = {
   watch: "watch",
-  drive: "watch, click and type in",
-  approve: "watch, and answer requests about,",
+  drive: "watch and drive",
+  approve: "watch and answer requests in",
 };
 
 export interface Offer extends Terms {

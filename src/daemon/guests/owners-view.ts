@@ -2,7 +2,7 @@
 import type { GuestView, InvitationView } from "../../dashboard/views.js";
 import type { Parts } from "../parts.js";
 
-export function guestViews({ guests }: Parts): GuestView[] {
+export function guestViews({ guests, tasks }: Parts): GuestView[] {
   return guests.all().map((guest) => ({
     id: guest.id,
     name: guest.name,
@@ -10,7 +10,7 @@ export function guestViews({ guests }: Parts): GuestView[] {
     project: guest.project,
     state: guest.state === "admitted" ? "admitted" : "waiting",
     request: guest.state === "waiting" ? (guest.request ?? null) : null,
-    online: guest.pages > 0,
+    online: guest.pages > 0 || tasks.all().some((task) => task.guest === guest),
     tabs: guest.chosenTabs().map(({ id }) => id),
     allTabs: guest.seesAll,
     joinedAt: guest.joinedAt,

@@ -16,20 +16,17 @@ import type { Driver } from "../policy/driver.js";
 import { refusePrivateInput } from "../policy/public-tools.js";
 import { obtainAddress } from "../policy/site-asks.js";
 import { ToolRules } from "../policy/tool-rules.js";
-import { Lane } from "../tabs/lane.js";
 import type { Tab } from "../tabs/tab.js";
 import type { Task } from "../tasks.js";
 import { type Gesture, Gestures } from "./gestures.js";
 import type { Guest } from "./guest.js";
 import { ForGuest, notShared, toldToGuest } from "./refusals.js";
 import { whyWithheld } from "./sight.js";
+import { Turns } from "./turns.js";
 
 /** Input that follows within this time belongs to the same line of the audit log. */
 const BURST_MS = 5000;
 const LONGEST_WAIT_MS = 24 * 86_400_000;
-
-/** Guests take turns in a tab, or one could move the focus after another's key was judged. */
-const turns = new WeakMap<Tab, { lane: Lane; asking: number; questions: number }>();
 
 export class Wheel implements Driver {
   readonly life: Deadline;
@@ -62,8 +59,9 @@ export class Wheel implements Driver {
 
   async give(events: readonly LiveInput[]): Promise<void> {
     const gestures = events.flatMap((input) => this.#gestures.take(input) ?? []);
+    if (gestures.length === 0) return;
     const isHover = gestures.every(({ events: [first] }) => first?.kind === "pointer" && first.type === "move");
-    if (isHover && (this.#turn.asking > 0 || !this.#isShown)) return;
+    if (isHover && (Turns.in(this.tab).isAsking || !this.#isShown)) return;
     await this.#inTurn("guest input", async (deadline) => {
       for (const gesture of gestures) await this.#perform(gesture, deadline);
     });
@@ -118,12 +116,6 @@ export class Wheel implements Driver {
     });
   }
 
-  get #turn(): NonNullable<ReturnType<typeof turns.get>> {
-    const turn = turns.get(this.tab) ?? { lane: new Lane(), asking: 0, questions: 0 };
-    turns.set(this.tab, turn);
-    return turn;
-  }
-
   get #isShown(): boolean {
     return whyWithheld(this.guest, this.tab) === undefined;
   }
@@ -143,41 +135,21 @@ export class Wheel implements Driver {
     this.guest.audit(tool, outcome, entry, { flush: flush ?? false });
   }
 
-  /** Input that was given before or during a question was meant for a page that may since have changed, and is dropped. */
+  /** A refusal is written down as `tool`'s. */
   async #inTurn(tool: string, work: (deadline: Deadline) => Promise<void>, url?: string): Promise<void> {
     const { tab, task, guest } = this;
-    const turn = this.#turn;
-    const { questions } = turn;
-    const dropped = new ForGuest(
-      "not_actionable",
-      "a guest's request waits for the owner, so that input was not sent.",
-    );
-    if (turn.asking > 0) throw dropped;
     const deadline = new Deadline(this.life);
-    const watch = new Deadline(deadline);
-    let isAsking = false;
     try {
-      await turn.lane.run(deadline, () => {
-        if (turn.questions !== questions) throw dropped;
+      await Turns.in(tab).take(task, deadline, () => {
         guest.parts.pause.check(task);
         task.redactor.inherit(tab.task.redactor);
-        const earlier = task.holds.count;
-        task.holds.changed
-          .until(() => task.holds.count > earlier, LONGEST_WAIT_MS, watch)
-          .then(() => {
-            isAsking = true;
-            turn.asking++;
-            turn.questions++;
-          }, ignore);
         return work(deadline);
       });
     } catch (error) {
       if (error instanceof Failure && ["policy", "denied"].includes(error.code)) this.#audit(tool, error.code, url);
       throw error;
     } finally {
-      watch.abort(dropped);
       deadline.dispose();
-      if (isAsking) turn.asking--;
     }
   }
 

@@ -155,13 +155,13 @@ export class TabSites implements SiteGuard {
       request ??= hold();
       if (!ask) {
         this.#held?.end();
-        ask = new HeldAsk(subject, [tab.task.life, tab.use, turn?.visit.deadline, driver?.life]);
+        ask = new HeldAsk(subject, [driver?.life ?? tab.task.life, tab.use, turn?.visit.deadline]);
         ask.follow(request);
         this.#held = ask;
       }
       return { ...this.#asker(ask.deadline, turn?.call), ...(driver && { task: driver.task }) };
     };
-    const answered = this.#obtain(url, asker, (key) => this.#passes.loading.has(key), NOT_LOADED);
+    const answered = this.#obtain(url, asker, (key) => this.#passes.loading.has(key), NOT_LOADED, driver);
     if (ask) ask.answered = answered;
     turn?.popups.push(answered.catch(ignore));
     await answered.finally(() => ask?.end());
@@ -184,11 +184,17 @@ export class TabSites implements SiteGuard {
     );
   }
 
-  async #obtain(url: string, asker: () => Asker, hasPass: (key: string) => boolean, outcome: string): Promise<void> {
+  async #obtain(
+    url: string,
+    asker: () => Asker,
+    hasPass: (key: string) => boolean,
+    outcome: string,
+    driver?: Driver,
+  ): Promise<void> {
     const { lease } = this.tab;
     const { verdict, rule } = this.#rules().judge(url);
-    // Nobody works in a pooled tab, so nobody is asked.
-    if (this.#isIdle && verdict !== "allow") throw forbidden(url, rule, outcome);
+    // Nobody but a guest works in a pooled tab, so nobody else asks.
+    if (this.#isIdle && !driver && verdict !== "allow") throw forbidden(url, rule, outcome);
     const keys = await obtainAddress(this.parts, asker, { url, rules: () => this.#rules(), hasPass, outcome });
     if (lease === this.tab.lease) for (const key of keys) this.#passes.loading.add(key);
   }

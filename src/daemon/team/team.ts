@@ -10,6 +10,7 @@ import { stateOf } from "../dashboard/overview.js";
 import type { Guest } from "../guests/guest.js";
 import type { Parts } from "../parts.js";
 import type { Task } from "../tasks.js";
+import type { Addressee } from "./mail.js";
 
 const WAITS: Partial<Record<AgentView["state"], string>> = {
   "waits for you": "waits for the owner",
@@ -42,6 +43,11 @@ function guestsOf(task: Task, { guests, tabs }: Parts): Guest[] {
   return guests.all().filter((guest) => tabs.of(task).some((tab) => guest.sees(tab)));
 }
 
+/** A guest who came by `tabwarden join` has no page, and reads through their agent. */
+function agentsOfGuest({ tasks }: Parts, guest: Guest): Addressee[] {
+  return tasks.agentsOf(guest.project).filter(({ remote }) => remote?.guest === guest);
+}
+
 function send({ task, caller }: Call, parts: Parts, to: string, given: string): string[] {
   const { mail, tasks, dashboard, desktop } = parts;
   const { agent, project, redactor } = task;
@@ -55,7 +61,7 @@ function send({ task, caller }: Call, parts: Parts, to: string, given: string): 
   }
   const guest = guestsOf(task, parts).find(({ name }) => foldName(name) === foldName(to));
   if (guest && !tasks.agentsOf(project).some((one) => one.agent === to)) {
-    mail.post({ ...letter, guest: guest.id, to: guest.name, addressees: [] });
+    mail.post({ ...letter, guest: guest.id, to: guest.name, addressees: agentsOfGuest(parts, guest) });
     return [`sent to the guest ${quote(guest.name)}`];
   }
   const toAll = /^(all|everyone|\*)$/i.test(to);
@@ -103,8 +109,10 @@ export function sendAsOwner({ mail, tasks, dashboard }: Parts, taskId: string | 
   dashboard.refresh();
 }
 
-export function sendToGuest({ mail, guests, dashboard }: Parts, given: string, text: string): void {
-  const { id, name, project } = guests.named(given);
-  mail.post({ project, guest: id, from: { name: "owner", isOwner: true }, to: name, text, addressees: [] });
-  dashboard.refresh();
+export function sendToGuest(parts: Parts, given: string, text: string): void {
+  const guest = parts.guests.named(given);
+  const { id, name, project } = guest;
+  const from = { name: "owner", isOwner: true };
+  parts.mail.post({ project, guest: id, from, to: name, text, addressees: agentsOfGuest(parts, guest) });
+  parts.dashboard.refresh();
 }

@@ -46,11 +46,12 @@ function GuestRow({ guest, home }: { guest: GuestView; home: Overview }): VNode 
     <li>
       <Avatar name={guest.name} />
       <div class="grow">
-        <p class="line">
-          <bdi class="name clipped">{guest.name}</bdi>
-          <Presence guest={guest} />
+        <p class="name clipped">
+          <bdi>{guest.name}</bdi>
         </p>
-        <p class="small muted clipped">{termsOf(guest)}</p>
+        <p class="small muted">
+          <Presence guest={guest} /> {termsOf(guest)}
+        </p>
       </div>
       <button type="button" aria-label={`Choose the tabs of ${guest.name}`} onClick={() => setChoosing(true)}>
         Tabs
@@ -111,7 +112,7 @@ export function Guests({ home }: { home: Overview }): VNode | null {
   const { guests, invitations } = home;
   if (!useRight("manage")) return null;
   const invite = (
-    <button type="button" class="quiet" onClick={() => setInviting(true)}>
+    <button type="button" onClick={() => setInviting(true)}>
       Invite
     </button>
   );
@@ -145,7 +146,6 @@ export function TabGuests({ tab, home }: { tab: TabView; home: Overview }): VNod
             <label class="check grow">
               <input type="checkbox" checked={guest.tabs.includes(tab.id)} onChange={() => toggle(guest, tab.id)} />
               <bdi class="name clipped">{guest.name}</bdi>
-              <span class="small muted">{guest.role}</span>
             </label>
             <Presence guest={guest} />
             <RemoveButton guest={guest} />
