@@ -8,9 +8,9 @@ import { isConcealed, isPassword, trueValue } from "./world.js";
 const NAME = "tabwarden-mask";
 const INK =
   "color: transparent; -webkit-text-fill-color: transparent; background-color: #000; text-shadow: none; fill: #000";
-/** These are painted over a highlight, and would draw its text again in a colour of their own. */
+/** These are painted over a highlight, and would draw its text again in a colour of their own. The ids outrank a page's rules. */
 const SELECTED =
-  "::selection, ::target-text { color: currentColor !important; background-color: #3b82f655 !important; text-shadow: none !important }";
+  ":not(#a#b#c)::selection, :not(#a#b#c)::target-text { color: currentColor !important; background-color: #3b82f655 !important; text-shadow: none !important }";
 export const BLACK = { color: "transparent", backgroundColor: "#000", filter: "brightness(0)", textShadow: "none" };
 const GONE = { opacity: 0 };
 /** If the daemon never asks for it, the page must not stay covered. */

@@ -172,7 +172,7 @@ test("a guest who approves answers a shared tab's requests, once or for the task
 describe("a guest's frames", () => {
   /** Whatever must not be seen is the only red on these pages. */
   const STYLE = `<style>body { margin: 0; background: #fff } input, p { color: #f00; font: bold 60px sans-serif; width: 700px; margin: 0 }
-    input[type=password] { color: #000 } ::selection { color: #f00 }</style>`;
+    input[type=password] { color: #000 } p::selection { color: #f00 !important }</style>`;
   const HUES = `<div id="hue" style="position: fixed; inset: 45% 0; background: #0f0"></div>`;
   function redIn(frame) {
     const { data } = pixelsOf(frame);

@@ -80,6 +80,24 @@ test("an invitation expires or is withdrawn, a guest is refused, and their numbe
   for (const { id } of open) await host.ask("guests.remove", { guest: id });
 });
 
+test("--all-tabs shares what the project's agents open later, and --stay ends a visit", async () => {
+  const guest = await knock(await owner.json("invite", "--role", "watch", "--all-tabs"), "Ada");
+  await answerCard(host, "guest", "once");
+  const { tab: owners } = await host.ask("profile.open", { name: "default" });
+  const tab = await newTab("<title>Later</title>");
+  await until(() => tabsOf(guest)).toContain(tab);
+  expect(tabsOf(guest)).not.toContain(owners);
+  await host.ask("guests.share", { guest: guest.id, tab, shared: false });
+  await until(() => tabsOf(guest)).not.toContain(tab);
+  await guest.ask("guest.leave");
+  await agent.call("tabs", { action: "close", tab });
+
+  const brief = await knock(await owner.json("invite", "--role", "watch", "--stay", "50ms"), "Bob");
+  await answerCard(host, "guest", "once");
+  await brief.closed;
+  expect(brief.stay().parting).toBe("expired");
+});
+
 test("a name passes for nobody else's", () => {
   for (const given of ["", "OWNER", "the owner", "a l l", "ｏｗｎｅｒ", "g2", "\u202e"])
     expect(guestName(given, [])).toBe("Guest");

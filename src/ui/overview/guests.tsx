@@ -50,7 +50,7 @@ function GuestRow({ guest, home }: { guest: GuestView; home: Overview }): VNode 
           <bdi>{guest.name}</bdi>
         </p>
         <p class="small muted">
-          <Presence guest={guest} /> {termsOf(guest)}
+          <Presence guest={guest} /> · {termsOf(guest)}
         </p>
       </div>
       <button type="button" aria-label={`Choose the tabs of ${guest.name}`} onClick={() => setChoosing(true)}>
