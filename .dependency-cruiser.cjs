@@ -24,11 +24,12 @@ const MAY_IMPORT = {
   daemon: [...BELOW_TOOLS, "tools", "wire", "dashboard", "sharing"],
   mcp: ["store", "wire"],
   setup: ["store"],
+  hook: ["store"],
   doctor: ["browser", "owner", "setup", "store", "wire"],
   demo: ["store", "wire"],
   replay: ["flows", "store", "wire"],
   join: ["policy", "store", "wire"],
-  cli: ["join", "setup", "store", "wire", "mcp", "doctor", "demo", "replay"],
+  cli: ["hook", "join", "setup", "store", "wire", "mcp", "doctor", "demo", "replay"],
 };
 
 const folders = (names) => `^src/(${names.join("|")})/`;
@@ -73,7 +74,7 @@ const rules = [
   {
     name: "the-command-loads-its-parts-lazily",
     from: { path: folders(["cli"]) },
-    to: { path: folders(["mcp", "doctor", "demo", "replay", "join"]) },
+    to: { path: folders(["mcp", "doctor", "demo", "replay", "hook", "setup/clients", "join"]) },
   },
   {
     name: "no-runtime-cycles",

@@ -18,6 +18,8 @@ const LAZY = {
   doctor: "doctor/doctor",
   demo: "demo/demo",
   replay: "replay/replay",
+  "setup-client": "setup/clients/register",
+  hook: "hook/hook",
 };
 /** @type {Set<string>} */
 const bundledPackages = new Set();

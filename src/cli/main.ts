@@ -9,6 +9,7 @@ import { addDaemonCommands } from "./daemon-commands.js";
 import { addDashboardCommand } from "./dashboard-command.js";
 import { addFlowCommands } from "./flow-commands.js";
 import { addGuestCommands } from "./guest-commands.js";
+import { addHookCommand } from "./hook-command.js";
 import { addJoinCommand } from "./join-command.js";
 import { addLogCommand } from "./log-command.js";
 import { addOwnerCommands } from "./owner-commands.js";
@@ -17,6 +18,7 @@ import { addProjectCommands } from "./project-commands.js";
 import { addRecordCommand } from "./record-command.js";
 import { addSecretCommands } from "./secret-commands.js";
 import { addServingCommands } from "./serving-commands.js";
+import { addSetupClients } from "./setup-clients.js";
 import { addSetupExtension } from "./setup-extension.js";
 import { addTabCommands } from "./tab-commands.js";
 import { addCallCommand, addShortForm } from "./tool-commands.js";
@@ -52,16 +54,20 @@ addJoinCommand(program);
 addChatCommands(program);
 addPolicyCommands(program);
 addLogCommand(program);
-addSetupExtension(program.command("setup").description("connect tabwarden to other programs"));
+const setup = program.command("setup").description("connect tabwarden to other programs");
+addSetupClients(setup);
+addSetupExtension(setup);
+addHookCommand(program);
 const project = program.command("project").description("the project's state, report and tab limit");
 addProjectCommands(project);
 addTabCommands(program, project);
 program
   .command("doctor")
   .description("check the set-up, and say how to mend what is wrong")
-  .option("--json", "print {ok, checks}")
-  .action(async ({ json = false }: { json?: boolean }) => {
-    process.exitCode = (await (await import("../doctor/doctor.js")).runDoctor(json)) ? 0 : 1;
+  .option("--report [file]", "write a bug report without private details, to standard output or a new file")
+  .option("--json", "print {ok, checks}; a report adds versions, settings and log")
+  .action(async (options: { json?: boolean; report?: string | true }) => {
+    process.exitCode = (await (await import("../doctor/doctor.js")).runDoctor(options)) ? 0 : 1;
   });
 program
   .command("demo")

@@ -13,9 +13,10 @@ import { openTabsFile } from "../store/open-tabs.js";
 import { findProject } from "../store/project.js";
 import { Link } from "../wire/link.js";
 import { checkExtension, checkHost, checkManifests, checkRelay } from "./extension.js";
-import { type Finding, ok, warn } from "./finding.js";
+import { type Check, checkLine, type Finding, ok, warn } from "./finding.js";
 import { policyWarnings } from "./policy.js";
 import { checkRemotes } from "./remote.js";
+import { writeReport } from "./report.js";
 import { checkSecrets } from "./secrets.js";
 
 const OLDEST_CHROMIUM = 140;
@@ -114,10 +115,16 @@ const CHECKS: Record<string, (home: Home) => Finding | undefined | Promise<Findi
   relay: checkRelay,
 };
 
-/** Prints each check's finding. Returns whether none failed. */
-export async function runDoctor(json: boolean): Promise<boolean> {
+/** Prints each check's finding, or writes a report of them. Returns whether none failed. */
+export async function runDoctor({
+  json = false,
+  report,
+}: {
+  json?: boolean;
+  report?: string | true;
+}): Promise<boolean> {
   const home = new Home();
-  const checks: (Finding & { name: string })[] = [];
+  const checks: Check[] = [];
   for (const [name, check] of Object.entries(CHECKS)) {
     const blocked =
       name === "browser" && checks.some((earlier) => earlier.name === "config" && earlier.status === "fail");
@@ -132,9 +139,10 @@ export async function runDoctor(json: boolean): Promise<boolean> {
     }
     if (!finding) continue;
     checks.push({ name, ...finding });
-    if (!json) console.log(`${finding.status.padEnd(5)} ${name.padEnd(9)} ${finding.detail}`);
+    if (!json && !report) console.log(checkLine({ name, ...finding }));
   }
   const healthy = checks.every(({ status }) => status !== "fail");
-  if (json) console.log(JSON.stringify({ ok: healthy, checks }));
+  if (report) writeReport(home, checks, { ok: healthy, json, file: report === true ? undefined : report });
+  else if (json) console.log(JSON.stringify({ ok: healthy, checks }));
   return healthy;
 }

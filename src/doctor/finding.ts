@@ -4,5 +4,9 @@ export interface Finding {
   detail: string;
 }
 
+export type Check = Finding & { name: string };
+
+export const checkLine = ({ status, name, detail }: Check): string => `${status.padEnd(5)} ${name.padEnd(9)} ${detail}`;
+
 export const ok = (detail: string): Finding => ({ status: "ok", detail });
 export const warn = (detail: string): Finding => ({ status: "warn", detail });

@@ -83,6 +83,12 @@ describe("a fresh clone", { timeout: INSTALL_MS }, () => {
     const needed = Object.keys(packages).filter((path) => !packages[path].optional);
     expect(needed).toEqual(["", "node_modules/tabwarden"]);
     expect(existsSync(join(project, "node_modules", "tabwarden", "dist", "THIRD-PARTY-LICENSES.txt"))).toBe(true);
+    const plugin = [
+      ".claude-plugin/marketplace.json",
+      ".agents/plugins/marketplace.json",
+      "plugin/.codex-plugin/plugin.json",
+    ];
+    expect(plugin.filter((path) => !existsSync(join(project, "node_modules", "tabwarden", path)))).toEqual([]);
     await expectWorking(join(project, "node_modules", ".bin", "tabwarden"), ["demo", "doctor"]);
   });
 });

@@ -22,7 +22,7 @@ import { servingCommands } from "./serving.js";
 import { sharePortCommands } from "./share-port.js";
 import { tabCommands } from "./tabs.js";
 
-const COMMANDS: readonly Command[] = [
+export const COMMANDS: readonly Command[] = [
   ...requestCommands,
   ...secretCommands,
   ...ownerCommands,
