@@ -54,7 +54,7 @@ addJoinCommand(program);
 addChatCommands(program);
 addPolicyCommands(program);
 addLogCommand(program);
-const setup = program.command("setup").description("connect tabwarden to other programs");
+const setup = program.command("setup").description("connect tabwarden to other programs").showHelpAfterError();
 addSetupClients(setup);
 addSetupExtension(setup);
 addHookCommand(program);

@@ -9,7 +9,7 @@ import { type Home, realPathOrSelf } from "../store/home.js";
 const WORD = /[\p{L}\p{M}\p{N}_]+/gu;
 /** What the browser and the system say, and tabwarden only passes on. */
 const CODE = /^(?:ERR_[A-Z_]+|E[A-Z]{3,12}|SIG[A-Z]{3,4})$/;
-const OUR_FILE = /^[\w-]+\.(?:yaml|jsonl?|cjs|log|sh|bat|sock)$/;
+const OUR_FILE = /^[\w-]+\.(?:yaml|jsonl?|cjs|log|sh|bat|sock)(?::\d+)?$/;
 const REST_OF_PATH = String.raw`(?:[\\/][^\s"'():,;]*)?`;
 
 const SHAPES: [RegExp, string][] = [
@@ -21,7 +21,7 @@ const SHAPES: [RegExp, string][] = [
   [/(?<![\w:])(?:[\da-f]{0,4}:){2,7}[\da-f]{1,4}\b/gi, "<address>"],
   [/\d+(?:[ -]\d+){2,}/g, MASK],
 ];
-const DOTTED = /(?<![\w./-])(?:Chrome\/[\d.]+|[\p{L}\d*_-]+(?:\.[\p{L}\d*_-]+)+(?::\d+)?(?:\/\S*)?)/gu;
+const DOTTED = /(?<![\w.-])(?:Chrome\/[\d.]+|[\p{L}\d*_-]+(?:\.[\p{L}\d*_-]+)+(?::\d+)?(?:\/\S*)?)/gu;
 const VERSION_NUMBER = /^(?:Chrome\/[\d.]+|v?\d{1,3}\.\d{1,3}(?:\.\d{1,3})?)$/;
 
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
