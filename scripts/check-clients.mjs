@@ -95,6 +95,14 @@ function checkPlugin() {
   check("Codex adds the marketplace", ["codex", "plugin", "marketplace", "add", installed]);
   check("Codex installs the plugin", ["codex", "plugin", "add", "tabwarden@tabwarden"]);
   check("Codex lists its server", ["codex", "mcp", "list", "--json"], '"tabwarden"', "WAYLAND_DISPLAY");
+  const requests = [
+    { id: 1, method: "initialize", params: { clientInfo: { name: "check", version: "1" } } },
+    { method: "initialized" },
+    { id: 2, method: "hooks/list", params: {} },
+  ].map((request) => JSON.stringify(request));
+  // The server stops at the end of its input, answered or not.
+  const listHooks = ["sh", "-c", '(printf "%s\\n" "$@"; sleep 5) | codex app-server', "sh", ...requests];
+  check("Codex finds its hooks", listHooks, "hook pre-tool-use", "hook session-start", '"errors":[]');
   check("Codex offers its skills", ["codex", "debug", "prompt-input"], ...skills.map((name) => `${name}/SKILL.md`));
 }
 

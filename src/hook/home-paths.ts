@@ -26,10 +26,13 @@ export function pathOf(word: string, cwd: string): string {
 }
 
 /** The usual home counts too: the client's environment may differ from its server's. `output` holds agents' own files. */
+const HOMES = [new Home(), new Home(join(homedir(), ".tabwarden"))].map((home) => ({
+  root: real(home.path),
+  output: real(home.folder("output")),
+}));
+
 export function isInHome(word: string, cwd: string): boolean {
   if (word.length > MAX_PATH) return false;
   const path = real(pathOf(word, cwd));
-  return [new Home(), new Home(join(homedir(), ".tabwarden"))].some(
-    (home) => isWithin(real(home.path), path) && !isWithin(real(home.folder("output")), path),
-  );
+  return HOMES.some(({ root, output }) => isWithin(root, path) && !isWithin(output, path));
 }
