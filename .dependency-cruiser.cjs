@@ -74,7 +74,10 @@ const rules = [
   {
     name: "the-command-loads-its-parts-lazily",
     from: { path: folders(["cli"]) },
-    to: { path: folders(["mcp", "doctor", "demo", "replay", "hook", "setup/clients", "join"]) },
+    to: {
+      path: folders(["mcp", "doctor", "demo", "replay", "hook", "setup/clients", "join"]),
+      dependencyTypesNot: ["type-only"],
+    },
   },
   {
     name: "no-runtime-cycles",
