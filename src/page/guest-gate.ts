@@ -42,6 +42,8 @@ export async function passClick(visit: Visit, point: Point, verb: string): Promi
   const gate = new Gate(visit, "click", verb);
   for (;;) {
     await survey(visit);
+    // The bar in a window is the owner's, and so is its Pause button.
+    await visit.step(async () => visit.page.window?.makeWay(point));
     const taker = await takerAt(visit, point, true);
     if (await gate.opens(taker)) return taker;
   }

@@ -177,7 +177,7 @@ describe("a guest's frames", () => {
   function redIn(frame) {
     const { data } = pixelsOf(frame);
     let red = 0;
-    for (let at = 0; at < data.length; at += 4) if (data[at] > 150 && data[at + 1] < 90 && data[at + 2] < 90) red++;
+    for (let at = 0; at < data.length; at += 4) if (data[at] > 150 && data[at + 1] < 50 && data[at + 2] < 50) red++;
     return red;
   }
   const reds = (viewer) =>
