@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { OFFLINE_SWITCHES, SANDBOXED } from "./chromium.js";
 import { Instance } from "./instance.js";
-import { type Line, runRow } from "./rounds.js";
+import { Entrant, type Line, runRow } from "./rounds.js";
 import { click, save } from "./rows/click.js";
 import { fill } from "./rows/fill.js";
 import { navigate, timeNavigation } from "./rows/navigate.js";
@@ -59,11 +59,12 @@ export async function runExtension(chromium: string, site: Site, runs?: number):
   const tool = inOwnBrowser();
   const own = new Instance(tool, chromium);
   await tool.launch(own);
-  const instances = [new Instance(tabwarden, chromium), own];
-  for (const instance of instances) await timeNavigation(instance, site, () => instance.start());
+  await timeNavigation(own, site, () => own.start());
+  const throughExtension = new Entrant(tool, chromium, true);
+  throughExtension.running = own;
+  const entrants = [new Entrant(tabwarden, chromium, true), throughExtension];
   const lines: Line[] = [];
-  for (const row of [navigate, click, save, fill])
-    lines.push(...(await runRow(row, runs ?? row.runs, instances, site)));
-  await Promise.all(instances.map((instance) => instance.stop()));
+  for (const row of [navigate, click, save, fill]) lines.push(...(await runRow(row, runs ?? row.runs, entrants, site)));
+  await Promise.all(entrants.map((entrant) => entrant.stop()));
   return lines;
 }

@@ -114,7 +114,7 @@ async function round(
   return ms;
 }
 
-export function runWatched(chromium: string, site: Site, runs = 12): Promise<Watched> {
+export function runWatched(chromium: string, site: Site, runs = 6): Promise<Watched> {
   return withDaemon(chromium, async (instance) => {
     const agents = Array.from({ length: AGENTS }, () => new Connection());
     try {

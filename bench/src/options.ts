@@ -9,16 +9,20 @@ import type { Tool } from "./tools/tool.js";
 export interface Options {
   rows: readonly Row[];
   tools: readonly Tool[];
-  crowd: boolean;
-  input: boolean;
-  watched: boolean;
-  extension: boolean;
+  parts: readonly Part[];
+  save?: string;
+  from?: string;
   runs?: number;
   json?: boolean;
   write?: boolean;
 }
 
-const [CROWD, INPUT, WATCHED, EXTENSION] = [{ id: "crowd" }, { id: "input" }, { id: "watched" }, { id: "extension" }];
+/** The rows that have no peers. */
+const PARTS = ["cli", "crowd", "scaling", "input", "watched", "extension"] as const;
+export type Part = (typeof PARTS)[number];
+
+/** npm runs a script in the package's folder, wherever it was called from. */
+const pathOf = (given: string): string => resolve(process.env.INIT_CWD ?? "", given);
 
 function count(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number, 1 or more.");
@@ -38,12 +42,22 @@ export function parseOptions(): Options {
   const command = new Command("npm run bench --")
     .description("Time tabwarden beside its peers, on one Chromium.")
     .option("--runs <n>", "timed trials of each row (default: the row's own number)", count)
-    .addOption(someOf("--only <rows>", [...ROWS, CROWD, INPUT, WATCHED, EXTENSION]))
+    .addOption(someOf("--only <rows>", [...ROWS, ...PARTS.map((id) => ({ id }))]))
     .addOption(someOf("--tools <tools>", TOOLS))
-    .option("--against <dir>", "also time another built checkout of tabwarden")
+    .option("--against <dir>", "also time another built checkout of tabwarden", pathOf)
     .option("--json", "print the results, with every time taken, as JSON")
+    .option("--save <file>", "also store them in a file", pathOf)
     .addOption(
-      new Option("--write", "refresh the tables in docs/performance.md").conflicts(["only", "tools", "against"]),
+      new Option("--from <file>", "measure nothing, and report the results that --save stored")
+        .argParser(pathOf)
+        .conflicts(["runs", "only", "tools", "against"]),
+    )
+    .addOption(
+      new Option("--write", "refresh the tables and the chart in docs/performance.md").conflicts([
+        "only",
+        "tools",
+        "against",
+      ]),
     )
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
     .parse();
@@ -52,18 +66,14 @@ export function parseOptions(): Options {
     against,
     tools: named,
     ...rest
-  } = command.opts<Partial<Options> & { only?: object[]; against?: string }>();
-  const isWanted = (part: object): boolean => only?.includes(part) ?? true;
-  const rows = ROWS.filter(isWanted);
-  // The other rows have no peers.
+  } = command.opts<Partial<Options> & { only?: { id: string }[]; against?: string }>();
+  const isWanted = (wanted: string): boolean => only?.some(({ id }) => id === wanted) ?? true;
+  const rows = ROWS.filter(({ id }) => isWanted(id));
   const tools = named ?? (rows.length > 0 ? TOOLS : [SUBJECT]);
   return {
     ...rest,
     rows,
-    crowd: isWanted(CROWD),
-    input: isWanted(INPUT),
-    watched: isWanted(WATCHED),
-    extension: isWanted(EXTENSION),
-    tools: against ? [...tools, checkoutAt(resolve(against))] : tools,
+    parts: PARTS.filter(isWanted),
+    tools: against ? [...tools, checkoutAt(against)] : tools,
   };
 }

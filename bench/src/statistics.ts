@@ -6,6 +6,8 @@ export interface Summary {
   /** Means for one trial. */
   calls: number;
   bytes: number;
+  /** The median, on rows that measure it. */
+  memory?: number | undefined;
   /** Every time, in the order taken. */
   times: number[];
 }
@@ -21,12 +23,21 @@ export function quantile(values: number[], share: number): number {
 
 export function summarize(samples: Sample[]): Summary {
   const times = samples.map(({ ms }) => ms);
-  const mean = (key: keyof Sample): number => samples.reduce((sum, sample) => sum + sample[key], 0) / samples.length;
+  const memories = samples.flatMap(({ memory }) => memory ?? []);
+  const mean = (key: "calls" | "bytes"): number =>
+    samples.reduce((sum, sample) => sum + sample[key], 0) / samples.length;
   return {
     median: quantile(times, 0.5),
     quartiles: [quantile(times, 0.25), quantile(times, 0.75)],
     calls: mean("calls"),
     bytes: mean("bytes"),
+    memory: memories.length > 0 ? quantile(memories, 0.5) : undefined,
     times,
   };
+}
+
+export async function timeOf(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
 }

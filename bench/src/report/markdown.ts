@@ -1,10 +1,11 @@
 import type { Results, ToolResult } from "../benchmark.js";
 import { OVER_PIPE, THROUGH_EXTENSION } from "../extension.js";
-import type { Line } from "../rounds.js";
-import type { Summary } from "../statistics.js";
-import { SUBJECT } from "../tools/index.js";
-import { milliseconds, size, table, verdict } from "./format.js";
+import { type Costs, FACTOR } from "../scaling.js";
+import { FLOOR, SUBJECT } from "../tools/index.js";
+import { atOnce, costs, failures, ratios, replies, times } from "./comparisons.js";
+import { labelOf, milliseconds, multiple, size, spread, table, verdict } from "./format.js";
 
+const MAX_CLI_MS = 30;
 const MAX_DAEMON_BYTES = 100e6;
 const MAX_TOOL_LIST_BYTES = 20e3;
 const MAX_TABS_CREATED = 10;
@@ -12,45 +13,33 @@ const MAX_INPUT_LAG_MS = 100;
 const MAX_SLOWDOWN = 0.15;
 const MAX_EXTENSION_RATIO = 2;
 
-const labelOf = ({ label }: ToolResult): string => label;
+function commandLine({ cli }: Results): string | undefined {
+  if (!cli) return undefined;
+  const more = cli.call.median - cli.node.median;
+  const judged = `${milliseconds(more)} ${verdict(more <= MAX_CLI_MS)}`;
+  return table(
+    ["Milliseconds: median (quartiles)", "Runs", SUBJECT.label, "`node -e 0`", `Difference (target ≤ ${MAX_CLI_MS})`],
+    [["One CLI call to a running daemon", String(cli.call.times.length), spread(cli.call), spread(cli.node), judged]],
+  );
+}
 
-function cells(line: Line, tools: ToolResult[], cell: (summary: Summary, tool: ToolResult) => string): string[] {
-  return tools.map((tool) => {
-    const summary = line.tools[tool.id];
-    return summary ? cell(summary, tool) : "";
+function growth({ scaling = [] }: Results): string | undefined {
+  const rows = scaling.flatMap(({ of, amount, small, large }) => {
+    const work = `${(amount / FACTOR).toLocaleString("en")} → ${amount.toLocaleString("en")} ${of}`;
+    const rowsOf = (kind: keyof Costs, show: (value: number) => string): string[][] =>
+      Object.entries(small[kind]).flatMap(([label, before]) => {
+        const after = large[kind][label];
+        if (before === undefined || after === undefined) return [];
+        const judged = `${multiple(after / before)} ${verdict(after / before <= FACTOR)}`;
+        return [[work, label, `${show(before)} → ${show(after)}`, judged]];
+      });
+    return [...rowsOf("times", (ms) => `${milliseconds(ms)} ms`), ...rowsOf("memory", size)];
   });
+  return table(["Ten times the work", "Measured", SUBJECT.label, `Growth (target ≤ ${FACTOR}×)`], rows);
 }
 
-function spread({ median, quartiles }: Summary): string {
-  return `${milliseconds(median)} (${quartiles.map(milliseconds).join("–")})`;
-}
-
-function times({ tools, lines }: Results): string {
-  const rows = lines.map((line) => [line.label, String(line.runs), ...cells(line, tools, spread)]);
-  return table(["Milliseconds: median (quartiles)", "Runs", ...tools.map(labelOf)], rows);
-}
-
-function ratios({ tools, lines }: Results): string | undefined {
-  const peers = tools.filter(({ id }) => id !== SUBJECT.id);
-  if (peers.length === 0 || peers.length === tools.length) return undefined;
-  const rows = lines.map((line) => {
-    const { label, target } = line;
-    const cell = ({ median }: Summary, { baseline }: ToolResult): string => {
-      const ratio = (line.tools[SUBJECT.id]?.median ?? Number.NaN) / median;
-      return `${ratio.toFixed(2)}×${baseline && target !== undefined ? ` ${verdict(ratio <= target)}` : ""}`;
-    };
-    return [label, target === undefined ? "none" : `≤ ${target}×`, ...cells(line, peers, cell)];
-  });
-  return table([`${SUBJECT.label}'s time over the peer's`, "Target", ...peers.map(labelOf)], rows);
-}
-
-function replies({ tools, lines }: Results): string {
-  const cell = ({ calls, bytes }: Summary): string => `${Number(calls.toFixed(1))} × ${size(bytes / calls)}`;
-  const rows = lines.map((line) => [line.label, ...cells(line, tools, cell)]);
-  return table(["Calls × text per reply (means)", ...tools.map(labelOf)], rows);
-}
-
-function footprint({ tools }: Results): string {
+function footprint(results: Results): string | undefined {
+  const tools = results.tools.filter(({ id }) => id !== FLOOR.id);
   const row = (label: string, limit: number, read: (tool: ToolResult) => number | undefined): string[] => [
     label,
     `< ${size(limit)}`,
@@ -105,7 +94,7 @@ function liveView({ input, watched }: Results): string | undefined {
       slower("their four tabs watched in the overview", watched.slowdown.overview),
       slower("one of the four at full size", watched.slowdown.opened),
     );
-  return rows.length > 0 ? table(["Live view", "Target", SUBJECT.label], rows) : undefined;
+  return table(["Live view", "Target", SUBJECT.label], rows);
 }
 
 function transports({ extension }: Results): string | undefined {
@@ -120,20 +109,19 @@ function transports({ extension }: Results): string | undefined {
   return table([...head, `Ratio (target ≤ ${MAX_EXTENSION_RATIO}×)`], rows);
 }
 
-function conditions({ machine, tools }: Results): string {
+function conditions({ machine, tools, seconds }: Results): string {
   const { date, cpu, cores, memoryGiB, system, load, node, browser } = machine;
-  // Two settings of one tool differ only after the comma.
-  const versions = new Set(tools.map(({ label, version }) => `${label.split(",")[0]} ${version}`));
+  const versions = tools.filter(({ version }) => version).map(({ label, version }) => `${label} ${version}`);
   return [
     `- Hardware: ${cpu}, ${cores} cores, ${memoryGiB} GiB, ${system}.`,
     `- Versions: ${[...versions, browser, `Node ${node}`].join(", ")}.`,
-    `- Measured on ${date}, with a load average of ${load.toFixed(2)} before the run.`,
+    `- Measured on ${date} in ${(seconds / 60).toFixed(1)} minutes, with a load average of ${load.toFixed(2)} before the run.`,
   ].join("\n");
 }
 
 export function toMarkdown(results: Results): string {
-  const compared = results.lines.length > 0 ? [times, ratios, replies] : [];
-  return [...compared, footprint, sharing, liveView, transports, conditions]
+  const compared = [times, ratios, replies, costs, atOnce, failures];
+  return [...compared, commandLine, growth, footprint, sharing, liveView, transports, conditions]
     .flatMap((part) => part(results) ?? [])
     .join("\n\n");
 }

@@ -1,10 +1,8 @@
 import { STATUS } from "../site/pages.js";
 import type { Visit } from "../site/visit.js";
-import { expectEqual, expectShown } from "./checks.js";
-import { openForm } from "./form.js";
-import { type Row, stopwatch } from "./row.js";
-
-const MAX_LOOKS = 100;
+import { expectEqual } from "./checks.js";
+import { openForm, untilShown } from "./form.js";
+import { ONE_ACTION, type Row, stopwatch } from "./row.js";
 
 interface Click {
   id: string;
@@ -17,17 +15,15 @@ interface Click {
 function clickRow({ id, label, button, shows, saves }: Click): Row {
   return {
     id,
-    measures: [{ label, target: 0.5 }],
-    warmUps: 3,
-    runs: 15,
+    measures: [{ label, ...ONE_ACTION }],
+    warmUps: 1,
+    runs: 9,
     async trial({ driver, mcp }, site) {
       const { visit, ref } = await openForm(driver, site, `button "${button}"`);
       const wanted = shows(visit);
       const spent = stopwatch(mcp);
-      let reply = await driver.click(ref, STATUS);
-      for (let looks = 0; !reply.includes(wanted) && looks < MAX_LOOKS; looks++) reply = await driver.look(STATUS);
+      await untilShown(driver, await driver.click(ref, STATUS), STATUS, wanted);
       const sample = spent();
-      expectShown(reply, wanted);
       expectEqual("the page's report", await visit.ask(), { clicks: [button.toLowerCase()], note: "" });
       expectEqual("saves on the server", visit.saves, saves);
       return [sample];

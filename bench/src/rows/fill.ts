@@ -1,13 +1,13 @@
 import { randomCode } from "../site/visit.js";
 import { expectEqual, expectShown } from "./checks.js";
 import { openForm } from "./form.js";
-import { type Row, stopwatch } from "./row.js";
+import { ONE_ACTION, type Row, stopwatch } from "./row.js";
 
 export const fill: Row = {
   id: "fill",
-  measures: [{ label: "Fill a field", target: 0.5 }],
-  warmUps: 3,
-  runs: 15,
+  measures: [{ label: "Fill a field", ...ONE_ACTION }],
+  warmUps: 1,
+  runs: 9,
   async trial({ driver, mcp }, site) {
     const { visit, ref } = await openForm(driver, site, 'textbox "Note"');
     const value = `Leave it at door ${randomCode()}`;

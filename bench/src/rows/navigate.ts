@@ -1,15 +1,15 @@
-import type { Instance } from "../instance.js";
+import type { Agent } from "../instance.js";
 import { catalogPage } from "../site/pages.js";
 import type { Site } from "../site/site.js";
 import { expectEqual, expectShown } from "./checks.js";
-import { type Row, type Sample, stopwatch } from "./row.js";
+import { ONE_ACTION, type Row, type Sample, stopwatch } from "./row.js";
 
 /** Times a navigation, together with whatever must come `first`. */
-export async function timeNavigation(instance: Instance, site: Site, first?: () => Promise<void>): Promise<Sample> {
+export async function timeNavigation(agent: Agent, site: Site, first?: () => Promise<void>): Promise<Sample> {
   const visit = site.visit(catalogPage);
-  const spent = stopwatch(instance.mcp);
+  const spent = stopwatch(agent.mcp);
   await first?.();
-  const reply = await instance.driver.navigate(visit.url);
+  const reply = await agent.driver.navigate(visit.url);
   const sample = spent();
   expectShown(reply, visit.code);
   expectEqual("loads on the server", visit.loads, 1);
@@ -18,8 +18,8 @@ export async function timeNavigation(instance: Instance, site: Site, first?: () 
 
 export const navigate: Row = {
   id: "navigate",
-  measures: [{ label: "Navigate and see the page", target: 0.5 }],
-  warmUps: 3,
-  runs: 21,
+  measures: [{ label: "Navigate and see the page", ...ONE_ACTION }],
+  warmUps: 2,
+  runs: 11,
   trial: async (instance, site) => [await timeNavigation(instance, site)],
 };

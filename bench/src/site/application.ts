@@ -18,7 +18,7 @@ export function serveLibrary(path: string, response: ServerResponse): void {
   });
 }
 
-type Move = [verb: "fill" | "check" | "click" | "select", selector: string, value?: string];
+export type Move = [verb: "fill" | "check" | "click" | "select", selector: string, value?: string];
 
 /** A turn ends where a widget has opened, since an agent must see a list before it can click in it. */
 export const TURNS: Move[][] = [

@@ -1,11 +1,10 @@
 // The pages' HTML. Codes are random and come only from the server, so a reply that has one has seen the page.
 
 export const STATUS = "#status";
-export const LEDGER_ELEMENTS = 20_000;
 /** A row is a tr, three cells and a link. */
-export const LEDGER_ROWS: number = LEDGER_ELEMENTS / 5;
+export const ELEMENTS_A_ROW = 5;
 
-function page(title: string, body: string): string {
+export function page(title: string, body: string): string {
   return `<!doctype html><html lang="en"><meta charset="utf-8"><title>${title}</title>
 <link rel="icon" href="data:,"><body>${body}</body></html>`;
 }
@@ -14,18 +13,25 @@ function page(title: string, body: string): string {
 function answering(answer: string): string {
   return `<script>
 const questions = new EventSource("questions");
-questions.onmessage = async () => fetch("answer", { method: "POST", body: JSON.stringify(await (${answer})()) });
+questions.onmessage = async () => {
+  const sent = await fetch("answer", { method: "POST", body: JSON.stringify(await (${answer})()) });
+  await sent.text(); // Or the request never ends, and a tool may wait for it.
+};
 addEventListener("pagehide", () => questions.close());
 </script>`;
 }
 
-function shop(main: string): string {
+export function navigation(): string {
   const links = ["Home", "Tools", "Garden", "Offers", "Orders", "Help"].map((name) => `<a href="#${name}">${name}</a>`);
+  return `<nav>${links.join(" ")}</nav>`;
+}
+
+function shop(main: string): string {
   const items = Array.from(
     { length: 20 },
     (_, n) => `<li><a href="#item-${n}">Item ${n}</a> <span>$${10 + n}.50</span> <button>Add item ${n}</button></li>`,
   );
-  return `<nav>${links.join(" ")}</nav><main><h1>Shop</h1>${main}<ul>${items.join("")}</ul></main>`;
+  return `${navigation()}<main><h1>Shop</h1>${main}<ul>${items.join("")}</ul></main>`;
 }
 
 export function catalogPage(code: string): string {
@@ -58,12 +64,12 @@ onclick = () => { document.body.style.background = ++clicks % 2 ? "lightblue" : 
 }
 
 /** Empty until the server asks. Then it builds its table, and answers once that has been laid out and painted. */
-export function ledgerPage(code: string): string {
+export function ledgerPage(code: string, elements: number): string {
   const build = `async () => {
   const row = (_, n) => "<tr><td>${code}-" + n + "-</td><td>" + ((n * 37) % 1000) + ".00</td>" +
     "<td><a href='#entry-" + n + "'>Open " + n + "</a></td></tr>";
   const rows = document.querySelector("tbody");
-  rows.innerHTML = Array.from({ length: ${LEDGER_ROWS} }, row).join("");
+  rows.innerHTML = Array.from({ length: ${elements / ELEMENTS_A_ROW} }, row).join("");
   for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
   return { elements: rows.querySelectorAll("*").length };
 }`;

@@ -19,7 +19,7 @@ export class Site {
     await once(this.#server.listen(0, "127.0.0.1"), "listening");
   }
 
-  visit(render: (code: string) => string): Visit {
+  visit(render: Visit["render"]): Visit {
     const { port } = this.#server.address() as AddressInfo;
     const visit = new Visit(`http://127.0.0.1:${port}/${this.#visits.length}/`, render);
     this.#visits.push(visit);

@@ -28,28 +28,31 @@ export class Visit {
   loads = 0;
   saves = 0;
   /** The bodies of the forms that were sent. */
-  readonly applications: string[] = [];
+  readonly forms: string[] = [];
   #questions: ServerResponse | undefined;
   #answer: string | undefined;
 
   constructor(
     readonly url: string,
-    readonly render: (code: string) => string,
+    readonly render: (code: string, visit: Visit) => string,
   ) {}
 
   async serve(action: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
     response.setHeader("cache-control", "no-store");
     if (action === "") {
       this.loads += 1;
-      response.setHeader("content-type", "text/html").end(this.render(this.code));
+      response.setHeader("content-type", "text/html").end(this.render(this.code, this));
     } else if (action === "save") {
       this.saves += 1;
       response.end(this.receipt);
     } else if (action === "applied") {
-      this.applications.push(await text(request));
+      this.forms.push(await text(request));
       response
         .setHeader("content-type", "text/html")
         .end(`<link rel="icon" href="data:,"><h1>Receipt ${this.receipt}</h1>`);
+    } else if (action === "step") {
+      this.forms.push(await text(request));
+      response.setHeader("content-type", "text/html").end(this.render(this.code, this));
     } else if (action === "questions") {
       response.setHeader("content-type", "text/event-stream").flushHeaders();
       this.#questions = response;

@@ -5,12 +5,18 @@ import { OFFLINE_SWITCHES } from "../chromium.js";
 import type { ServerCommand } from "../connection.js";
 import { packageVersion, ROOT } from "../paths.js";
 import { execute, memoryOf } from "../processes.js";
+import { answerTo, STAGES } from "../site/checkout.js";
 import type { Tool } from "./tool.js";
 
 interface Status {
   daemon: { pid: number | null };
   browser: { tabsCreated: number };
 }
+
+const CHECKOUT_RUNS = STAGES.map(({ fields, button }) => [
+  ...fields.map((field) => ({ do: "fill", target: field.label, value: answerTo(field) })),
+  { do: "click", target: button },
+]);
 
 const binIn = (checkout: string): string => join(checkout, "bin", "tabwarden.cjs");
 
@@ -39,7 +45,13 @@ export const tabwarden: Tool = {
     const browser = { executable: chromium, headless: true, args: OFFLINE_SWITCHES };
     writeFileSync(join(home, "config.yaml"), `browser: ${JSON.stringify(browser)}\n`);
     // Rules of every kind are in force, and the site is no dev host, so each action is classed.
-    const policy = { allow: ["127.0.0.1"], deny: ["ads.example"], dev_hosts: [] };
+    // Only `pay` is left out of `confirm`, so that the checkout does not wait for a person.
+    const policy = {
+      allow: ["127.0.0.1"],
+      deny: ["ads.example"],
+      dev_hosts: [],
+      confirm: ["delete", "publish", "send"],
+    };
     writeFileSync(join(home, "policy.yaml"), JSON.stringify(policy));
     return {
       command: process.execPath,
@@ -62,7 +74,18 @@ export const tabwarden: Tool = {
       // Only the snapshot's changed lines are read from the page.
       return lines.filter((line) => /^[+~] /.test(line)).join("\n");
     },
-    apply: () => mcp.call("browser_run", { steps: STEPS }),
+    async apply(url, scripted) {
+      if (scripted) return mcp.call("browser_run", { steps: [{ do: "goto", value: url }, ...STEPS] });
+      await mcp.call("browser_navigate", { url });
+      return mcp.call("browser_run", { steps: STEPS });
+    },
+    async checkOut(url, scripted) {
+      if (scripted) return mcp.call("browser_run", { steps: [{ do: "goto", value: url }, ...CHECKOUT_RUNS.flat()] });
+      let seen = await mcp.call("browser_navigate", { url });
+      for (const steps of CHECKOUT_RUNS) seen = await mcp.call("browser_run", { steps });
+      return seen;
+    },
+    find: (url, text) => mcp.call("browser_navigate", { url }).then(() => mcp.call("browser_find", { text })),
     look: () => mcp.call("browser_snapshot"),
   }),
 
