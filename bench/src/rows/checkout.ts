@@ -8,7 +8,7 @@ function checkoutRow(id: string, measure: Measure, scripted: boolean): Row {
   return {
     id,
     measures: [measure],
-    warmUps: 1,
+    warmUps: scripted ? 0 : 1,
     runs: 3,
     async trial({ driver, mcp }, site) {
       const visit = site.visit((_code, { forms, receipt }) => checkoutPage(forms.length, receipt));
