@@ -35,6 +35,11 @@ export function withAgentOptions(command: Command): Command {
     .option("--project <dir>", "the project (default: the nearest one upward)", folder);
 }
 
+/** The first argument after any of those options. */
+export function commandWord([first = "", ...rest]: readonly string[]): string {
+  return /^--(agent|profile|project)$/.test(first) ? commandWord(rest.slice(1)) : first;
+}
+
 export function identityOf(command: Command, fallbackAgent: string, lasting: boolean): Identity {
   const { agent = fallbackAgent, profile, project } = command.optsWithGlobals<AgentOptions>();
   return {

@@ -1,91 +1,54 @@
+import "./owner-key.js";
 import { Command, CommanderError } from "commander";
 import { describeError } from "../core/errors.js";
 import { VERSION } from "../core/version.js";
 import { readManifest } from "../wire/manifest.js";
-import { identityOf, withAgentOptions } from "./agent-options.js";
-import { addChatCommands } from "./chat-commands.js";
+import { commandWord, identityOf, withAgentOptions } from "./agent-options.js";
 import { clientFor } from "./clients.js";
-import { addDaemonCommands } from "./daemon-commands.js";
-import { addDashboardCommand } from "./dashboard-command.js";
-import { addFlowCommands } from "./flow-commands.js";
-import { addGuestCommands } from "./guest-commands.js";
-import { addHookCommand } from "./hook-command.js";
-import { addJoinCommand } from "./join-command.js";
-import { addLogCommand } from "./log-command.js";
-import { addOwnerCommands } from "./owner-commands.js";
-import { addPolicyCommands } from "./policy-commands.js";
-import { addProjectCommands } from "./project-commands.js";
-import { addRecordCommand } from "./record-command.js";
-import { addSecretCommands } from "./secret-commands.js";
-import { addServingCommands } from "./serving-commands.js";
-import { addSetupClients } from "./setup-clients.js";
-import { addSetupExtension } from "./setup-extension.js";
-import { addTabCommands } from "./tab-commands.js";
 import { addCallCommand, addShortForm } from "./tool-commands.js";
 
 const WRONG_USE = 2;
 
-const program = withAgentOptions(new Command("tabwarden"))
-  .description("One real browser that several AI agents and a person share safely.")
-  .version(VERSION)
-  .configureHelp({ showGlobalOptions: true })
-  .addHelpText("after", "\nExit status: 0 done, 1 failed, 2 wrong use, 3 pending.")
-  .exitOverride()
-  .commandsGroup("Commands:");
+function addMcpCommand(program: Command): void {
+  program
+    .command("mcp")
+    .description("serve the tools to an MCP client on stdio")
+    .action(async (_options: unknown, command: Command) => {
+      // Unnamed connections are distinct agents.
+      const identity = identityOf(command, `mcp-${Math.random().toString(36).slice(2, 10)}`, false);
+      (await import("../mcp/server.js")).serveMcp(await clientFor(identity));
+    });
+}
 
-program
-  .command("mcp")
-  .description("serve the tools to an MCP client on stdio")
-  .action(async (_options: unknown, command: Command) => {
-    // Unnamed connections are distinct agents.
-    const identity = identityOf(command, `mcp-${Math.random().toString(36).slice(2, 10)}`, false);
-    (await import("../mcp/server.js")).serveMcp(await clientFor(identity));
-  });
-addCallCommand(program);
-addDaemonCommands(program);
-addDashboardCommand(program);
-addGuestCommands(program);
-addRecordCommand(program);
-addOwnerCommands(program);
-addFlowCommands(program, async (request) => (await import("../replay/replay.js")).replay(request));
-addSecretCommands(program);
-addServingCommands(program);
-addJoinCommand(program);
-addChatCommands(program);
-addPolicyCommands(program);
-addLogCommand(program);
-const setup = program.command("setup").description("connect tabwarden to other programs").showHelpAfterError();
-addSetupClients(setup);
-addSetupExtension(setup);
-addHookCommand(program);
-const project = program.command("project").description("the project's state, report and tab limit");
-addProjectCommands(project);
-addTabCommands(program, project);
-program
-  .command("doctor")
-  .description("check the set-up, and say how to mend what is wrong")
-  .option("--report [file]", "write a bug report without private details, to standard output or a new file")
-  .option("--json", "print {ok, checks}; a report adds versions, settings and log")
-  .action(async (options: { json?: boolean; report?: string | true }) => {
-    process.exitCode = (await (await import("../doctor/doctor.js")).runDoctor(options)) ? 0 : 1;
-  });
-program
-  .command("demo")
-  .description("watch several scripted agents work at once on a bundled site, in a throwaway home")
-  .option("--dashboard", "show it in the dashboard (the default at a terminal)")
-  .option("--no-dashboard", "only tell it here")
-  .option("--json", "print {ok, agents, checks}")
-  .action(async (options: { json?: boolean; dashboard?: boolean }) => {
-    process.exitCode = (await (await import("../demo/demo.js")).runDemo(options)) ? 0 : 1;
-  });
+/** An agent's call is on the clock, so it defines its own command and no other. */
+async function define(program: Command, word: string): Promise<void> {
+  addMcpCommand(program);
+  addCallCommand(program);
+  if (word === "mcp" || word === "call") return;
+  const { tools } = readManifest();
+  const meant = tools.find(({ cli }) => cli.names.includes(word));
+  if (meant) return addShortForm(program, meant);
+  (await import("./commands.js")).addCommands(program);
+  program.commandsGroup("Tools, as the agent named by --agent (default: cli):");
+  for (const tool of tools) addShortForm(program, tool);
+}
 
-program.commandsGroup("Tools, as the agent named by --agent (default: cli):");
-for (const tool of readManifest().tools) addShortForm(program, tool);
+async function main(): Promise<void> {
+  const program = withAgentOptions(new Command("tabwarden"))
+    .description("One real browser that several AI agents and a person share safely.")
+    .version(VERSION)
+    .configureHelp({ showGlobalOptions: true })
+    .addHelpText("after", "\nExit status: 0 done, 1 failed, 2 wrong use, 3 pending.")
+    .exitOverride()
+    .commandsGroup("Commands:");
+  await define(program, commandWord(process.argv.slice(2)));
+  await program.parseAsync();
+}
 
 // A reader that has seen enough, such as `head`, is no error.
 process.stdout.on("error", () => process.exit());
 
-program.parseAsync().catch((error: unknown) => {
+main().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USE;
     return;
