@@ -8,6 +8,7 @@ import { bearerOf, bodyOf, jsonOf, Refusal } from "../../sharing/http.js";
 import type { Arrival } from "../../sharing/listener.js";
 import type { SharedAddress, Visit } from "../../wire/visit.js";
 import type { Guest } from "../guests/guest.js";
+import { whyWithheld } from "../guests/sight.js";
 import type { Parts } from "../parts.js";
 import { safeUrl } from "../tabs/checkpoints.js";
 import type { Tab } from "../tabs/tab.js";
@@ -33,16 +34,20 @@ function allowOnly({ request }: Arrival, ...methods: string[]): void {
   if (!methods.includes(request.method ?? "")) throw new Refusal(405, undefined, { allow: methods.join(", ") });
 }
 
-function addressOf(tab: Tab): SharedAddress {
-  const { id, url, task, profile, takeover, parts } = tab;
+function addressOf(guest: Guest, tab: Tab): SharedAddress {
+  const { id, url } = tab;
   const isPlain = url.startsWith("http") && !isPrivateUrl(url) && safeUrl(tab) === url;
-  const isShown = !takeover && parts.policies.recent(task.project, profile).judge(url).verdict !== "deny";
-  return { id, url: isPlain && isShown ? url : null };
+  return { id, url: isPlain && !whyWithheld(guest, tab) ? url : null };
 }
 
 function visitOf(guest: Guest): Visit {
   const { name, role, state } = guest;
-  return { name, role, state: state === "admitted" ? state : "waiting", tabs: guest.sharedTabs().map(addressOf) };
+  return {
+    name,
+    role,
+    state: state === "admitted" ? state : "waiting",
+    tabs: guest.sharedTabs().map((tab) => addressOf(guest, tab)),
+  };
 }
 
 /** The address that lets a guest into a shared port, or null if that is not shared with them. */
