@@ -11,6 +11,7 @@ import { MAX_MESSAGE_BYTES, type Methods, PROTOCOL, type Request, type Response 
 import { runCommand } from "./commands/table.js";
 import type { Daemon } from "./daemon.js";
 import { Prompts } from "./owner/prompts.js";
+import { localName } from "./remote/names.js";
 import type { Caller } from "./tasks.js";
 
 const MAX_OPEN_CALLS = 500;
@@ -106,7 +107,8 @@ export class ClientConnection {
         `the running daemon (${VERSION}) speaks protocol ${PROTOCOL} and this client ${protocol}. ${mend}`,
       );
     }
-    const { agent, cwd, project, lasting } = identity;
+    const { cwd, project, lasting } = identity;
+    const agent = localName(identity.agent);
     const { home, tasks, profileChoice } = this.daemon.parts;
     const profile = profileChoice.of(identity);
     this.#caller ??= { agent, profile, lasting, files: new ProjectFiles(findProject(cwd, project, home), home) };

@@ -9,6 +9,7 @@ import { MAX_RESULT_BYTES } from "../tools/pager.js";
 import { Misuse } from "../tools/parse.js";
 import type { CallResult } from "../wire/messages.js";
 import type { Envelope } from "./call.js";
+import { checkMayReadOn } from "./remote/confine.js";
 import type { Task } from "./tasks.js";
 import type { Mail } from "./team/mail.js";
 
@@ -52,8 +53,10 @@ function withLines(result: CallResult, lines: readonly string[]): CallResult {
 
 function firstPage(call: Envelope, lines: AsyncIterable<string>): Promise<string> {
   const tool = call.name.endsWith("read") ? "browser_read" : "browser_snapshot";
-  return call.task.pager.first(lines, {
-    heading: call.tab?.heading,
+  const { task, tab } = call;
+  return task.pager.first(lines, {
+    heading: tab?.heading,
+    check: () => tab && checkMayReadOn(task, tab),
     call: (cursor) => `${tool} ${JSON.stringify({ cursor, agent: call.subagent })}`,
   });
 }

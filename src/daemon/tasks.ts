@@ -31,11 +31,15 @@ export interface Caller {
 export interface Remote {
   /** Tells it from whoever had its name before, or claims it on this machine. */
   readonly id: string;
+  /** When its key was made. Older records under its name are another's. */
+  readonly since: string;
   /** The guest whose own agent it is. */
   readonly guest?: Guest;
 }
 
 const MAX_TASKS = 1000;
+/** So that one key's subagents cannot push out other agents' tasks. */
+const MAX_TASKS_A_KEY = 50;
 
 /** One agent's piece of work. */
 export class Task {
@@ -147,7 +151,9 @@ export class Tasks {
     const key = JSON.stringify([caller.files.project.root, agent, caller.remote?.id]);
     let task = this.#tasks.get(key);
     if (!task) {
-      if (this.#tasks.size >= MAX_TASKS) this.#makeRoom();
+      const { remote } = caller;
+      if (remote) this.#makeRoom(MAX_TASKS_A_KEY, (one) => one.remote === remote);
+      this.#makeRoom(MAX_TASKS, () => true);
       task = new Task(agent, caller.files, this.hooks.nextRequestId, this.hooks.newRedactor(), caller.remote);
       this.#tasks.set(key, task);
       task.life.onAbort(() => this.#tasks.delete(key));
@@ -161,12 +167,14 @@ export class Tasks {
   }
 
   /** Subagents and CLI agents seldom end their tasks, and must not use up a daemon that runs for weeks. */
-  #makeRoom(): void {
-    const spare = this.all()
+  #makeRoom(limit: number, counts: (task: Task) => boolean): void {
+    const open = this.all().filter(counts);
+    if (open.length < limit) return;
+    const spare = open
       .sort((a, b) => a.calledAt - b.calledAt)
       .find((task) => !task.holds.any && !this.hooks.holdsTabs(task));
     if (!spare)
-      throw new Failure("queue_full", `${MAX_TASKS} tasks are open. Nothing was done. End some with browser_close.`);
+      throw new Failure("queue_full", `${limit} tasks are open. Nothing was done. End some with browser_close.`);
     void this.end(spare);
   }
 

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { describeError, Failure, messageOf } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
+import { textWithin } from "../core/streams.js";
 import { clip, printable } from "../core/text.js";
 import type { AgentClient } from "../wire/client.js";
 import type { CallResult } from "../wire/messages.js";
@@ -14,11 +15,16 @@ const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
 const MAX_RESULT_BYTES = 8192;
 
 const word = z.string().max(80).transform(printable);
+/** Spelt out in full, since a browser takes `localhost:3000` for an address too. */
+const webAddress = z
+  .url({ protocol: /^https?$/ })
+  .max(8192)
+  .transform((given) => new URL(given).href);
 const visit = z.object({
   name: word,
   role: word,
   state: z.enum(["waiting", "admitted"]),
-  tabs: z.array(z.object({ id: z.string().regex(/^t\d{1,12}$/), url: z.string().max(8192).nullable() })).max(200),
+  tabs: z.array(z.object({ id: z.string().regex(/^t\d{1,12}$/), url: webAddress.nullable().catch(null) })).max(200),
 });
 const text = z.object({ text: z.string().refine((given) => Buffer.byteLength(given) <= MAX_RESULT_BYTES) });
 const image = z.object({ data: z.base64(), mimeType: z.string().regex(/^image\/\w+$/) });
@@ -30,14 +36,9 @@ const called = z.object({
 export class TurnedAway extends Failure {}
 
 async function textOf({ body }: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
-    size += chunk.length;
-    if (size > MAX_ANSWER_BYTES) throw new Error("its answer is over 16 MB");
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
+  const answer = await textWithin(body, MAX_ANSWER_BYTES);
+  if (answer === undefined) throw new Error("its answer is over 16 MB");
+  return answer;
 }
 
 export class Host implements AgentClient {
@@ -58,11 +59,7 @@ export class Host implements AgentClient {
 
   /** An address that lets this guest into a shared port, once. */
   async entrance(port: number): Promise<string> {
-    const address = z
-      .url({ protocol: /^https?$/ })
-      .max(2000)
-      .transform((given) => new URL(given).href);
-    const { url } = await this.#ask("POST", "/guest", z.object({ url: address.nullable() }), { port });
+    const { url } = await this.#ask("POST", "/guest", z.object({ url: webAddress.nullable() }), { port });
     if (url) return url;
     throw new Failure("not_found", `port ${port} is not shared with you. Ask the owner to share it.`);
   }

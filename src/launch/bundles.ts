@@ -10,8 +10,9 @@ function sourceOf(name: Cached): string {
   return join(__dirname, `${name}.cjs`);
 }
 
+/** V8 would take bytecode from a build of Node for another processor, and crash on it. */
 export function cacheOf(name: Cached): string {
-  return join(__dirname, `${name}.cache`);
+  return join(__dirname, `${name}.${process.version}-${process.platform}-${process.arch}.cache`);
 }
 
 /** V8 ignores bytecode of another version, or from a process with other flags, and compiles the source. */

@@ -3,6 +3,7 @@ import { type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse, ST
 import type { Duplex } from "node:stream";
 import type * as z from "zod";
 import { parseJson } from "../core/json.js";
+import { textWithin } from "../core/streams.js";
 
 /** Closing on a body that is still arriving would reset the connection before the sender has read why. */
 const LINGER_MS = 1000;
@@ -36,14 +37,9 @@ export async function bodyOf(request: IncomingMessage, maxBytes: number): Promis
   const tooLarge = (): Refusal =>
     new Refusal(413, `bad_input: the body is over ${maxBytes} bytes. Nothing was done. Send less at a time.`);
   if (Number(request.headers["content-length"]) > maxBytes) throw tooLarge();
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > maxBytes) throw tooLarge();
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
+  const body = await textWithin(request.iterator({ destroyOnReturn: false }), maxBytes);
+  if (body === undefined) throw tooLarge();
+  return body;
 }
 
 export async function jsonOf<T>(request: IncomingMessage, schema: z.ZodType<T>, maxBytes = 4096): Promise<T> {

@@ -13,6 +13,8 @@ export interface Continuation {
   /** Starts every later page. */
   heading: string | undefined;
   call(cursor: string): string;
+  /** Throws if the reader may no longer have the rest, which may have yet to be read from the page. */
+  check?(): void;
 }
 
 /** Lines still to be shown, produced only as they are needed. */
@@ -54,7 +56,8 @@ export class Pager {
         "not_found",
         "that cursor has expired, or is another agent's. Make the first call again for a new one.",
       );
-    const { heading } = entry.source.continuation;
+    const { heading, check } = entry.source.continuation;
+    check?.();
     entry.page ??= this.#page(entry.source, heading ? [heading] : []);
     return entry.page;
   }

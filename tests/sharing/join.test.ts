@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { encodeJoinCode } from "../../src/core/join-code.ts";
+import { Host } from "../../src/join/host.ts";
 import { Memberships } from "../../src/join/memberships.ts";
 import { Home } from "../../src/store/home.ts";
 import { auditOf } from "../support/audit-lines.ts";
@@ -159,4 +160,28 @@ test("following opens the shared addresses in order, under the guest's policy, w
   await expect.poll(followed).toEqual(["/next"]);
   await owner.run(["guests", "remove", "Dana"]);
   expect(await ended).toEqual([1, null]);
+});
+
+test("an unshared tab shows a guest's agent nothing more: not by a cursor, nor at the end of a takeover", async () => {
+  const rows = Array.from({ length: 400 }, (_, n) => `<p><button>Row number ${n} of many</button>`).join("");
+  const tab = await openTab(site.page(rows));
+  await agent.call("tabs", { action: "release", tab });
+  await joinAs("Erin", "drive", tab);
+  const guest = await far.connect(["--profile", "shared"]);
+  const [, cursor] = /"cursor":"(\w+)"/.exec(await guest.call("snapshot", { tab }));
+  const asked = requestOf(await guest.call("ask_owner", { reason: "Sign in" }));
+  await owner.run(["guests", "unshare", "Erin", tab]);
+  await expect.poll(owner.requests).toEqual([]);
+  expect(await guest.fails("not_found", "wait_for", { id: asked })).toContain("does not share it");
+  await guest.fails("not_found", "snapshot", { cursor });
+  expect(await guest.call("tabs", { action: "list" })).not.toContain(tab);
+  await owner.run(["guests", "remove", "Erin"]);
+});
+
+test("of what a host lists, only whole web addresses are followed, and an odd one spoils no other", async () => {
+  const urls = ["localhost:3000", "127.0.0.1:3000", `http://a.example/${"x".repeat(9000)}`, "https://a.example/b"];
+  const tabs = urls.map((url, n) => ({ id: `t${n}`, url }));
+  const visit = JSON.stringify({ name: "Fay", role: "watch", state: "admitted", tabs });
+  site.route("/guest", (_, response) => response.end(visit));
+  expect((await new Host(site.url("")).visit()).tabs.map(({ url }) => url)).toEqual([null, null, null, urls[3]]);
 });

@@ -101,9 +101,29 @@ test("a remote agent sees only its own tabs, whatever it is called and whoever o
   await remote.fails("not_found", "tabs", { action: "select", tab: left });
   await remote.fails("not_found", "tabs", { action: "close", tab: left });
   await local.fails("policy", "tabs", { action: "handoff", tab: held, to: "cli@remote" });
-  const lists = [await remote.call("tabs", { action: "list" }), await remote.call("team", { action: "list" })];
+  await remote.call("close");
+  const lists = [
+    await remote.call("task", { action: "status" }),
+    await remote.call("tabs", { action: "list" }),
+    await remote.call("team", { action: "list" }),
+  ];
   expect(lists.join()).not.toContain("localhost");
   await remote.call("close");
+});
+
+test("a new token gets nothing of the last one of its name, and its subagents push out only each other", async () => {
+  const first = await remoteAgent("again");
+  await first.open("<h1>First</h1>");
+  await first.call("tabs", { action: "checkpoint", note: "for the first" });
+  await local.call("team", { action: "send", to: "again@remote", text: "for the first" });
+  await owner.run(["token", "revoke", "again"]);
+  const second = await remoteAgent("again");
+  expect(await second.call("task", { action: "status" })).not.toContain("for the first");
+  expect(await second.call("team", { action: "inbox" })).toBe("you have no messages");
+
+  for (let n = 0; n < 52; n++) await second.call("team", { action: "inbox", agent: `helper${n}` });
+  expect((await local.call("team", { action: "list" })).match(/^"again@remote/gm)).toHaveLength(50);
+  await owner.run(["token", "revoke", "again"]);
 });
 
 test("a token is bound to its project and its profile", async () => {

@@ -1,6 +1,9 @@
 // The address of a remote browser or grid. It may hold a token anywhere, so no part of it is ever put into a message.
 import { unescape as decode } from "node:querystring";
 import { systemCode } from "../../core/errors.js";
+import { isLoopbackName } from "../../core/hosts.js";
+import { parseJson } from "../../core/json.js";
+import { textWithin } from "../../core/streams.js";
 import { clip, squash, tail } from "../../core/text.js";
 import type { RemoteSettings } from "./settings.js";
 
@@ -20,7 +23,7 @@ export interface SocketAddress {
   headers: Record<string, string>;
 }
 
-export const isLoopback = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+export const isLoopback = ({ hostname }: URL): boolean => isLoopbackName(hostname);
 export const isEncrypted = ({ protocol }: URL): boolean => protocol === "https:" || protocol === "wss:";
 
 export function refusal(status: number): Unreachable {
@@ -45,18 +48,9 @@ function textsIn(value: unknown): string[] {
 }
 
 async function jsonOf({ body }: Response): Promise<Record<string, unknown>> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of body ?? []) {
-    bytes += chunk.length;
-    if (bytes > MAX_ANSWER_BYTES) throw new Unreachable("its answer is over 1 MB");
-    chunks.push(chunk);
-  }
-  try {
-    return Object(JSON.parse(Buffer.concat(chunks).toString()));
-  } catch {
-    return {};
-  }
+  const answer = await textWithin(body, MAX_ANSWER_BYTES);
+  if (answer === undefined) throw new Unreachable("its answer is over 1 MB");
+  return Object(parseJson(answer));
 }
 
 export class Endpoint implements SocketAddress {

@@ -50,6 +50,8 @@ export const takeBackCommand: Command = defineCommand({
 async function lend(parts: Parts, browserTab: number, taskId: string, inPlace: boolean): Promise<{ tab: string }> {
   const task = parts.tasks.all().find(({ id }) => id === taskId);
   if (!task) throw new Failure("not_found", "that agent's task has ended. Nothing was lent. Choose another agent.");
+  if (task.guest)
+    throw new Failure("policy", "a guest's agent works in shared tabs alone. Nothing was lent. Choose another agent.");
   parts.pause.check(task);
   const own = Own.of(parts);
   const found = own && (await own.tab(browserTab));

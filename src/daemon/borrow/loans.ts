@@ -25,7 +25,7 @@ export class Loans {
   readonly moves = new Lane();
   readonly #file: ReturnType<typeof loansFile>;
   readonly #loans = new Map<string, Loan>();
-  readonly #endings: (LoanEnding & Agent)[] = [];
+  #endings: (LoanEnding & Agent)[] = [];
   /** For agents that had no task when their loan ended. */
   #untold: (Agent & { line: string })[] = [];
 
@@ -119,6 +119,11 @@ export class Loans {
     const waiting = this.of(task).map(({ record }) => record);
     for (const { tab } of waiting)
       task.tell(`note: the owner's tab ${tab} has yet to be returned: browser_tabs return`);
+  }
+
+  forgetAgents(isMeant: (one: Agent) => boolean): void {
+    this.#untold = this.#untold.filter((one) => !isMeant(one));
+    this.#endings = this.#endings.filter((one) => !isMeant(one));
   }
 
   async #end(loan: Loan, why: string | undefined): Promise<LoanEnding> {

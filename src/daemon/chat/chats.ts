@@ -66,6 +66,7 @@ export class Chats {
         (sent || !isOver) &&
         other.task.project === task.project &&
         other.task.agent === task.agent &&
+        other.task.remote === task.remote &&
         other.caller.profile === caller.profile;
       const after = newTab === false ? this.#chats.findLast(isMyLast) : undefined;
       const chat = new Chat(this.parts.nextRequestId().replace("r", "c"), provider, call, this.parts);

@@ -14,7 +14,7 @@ export type PausedAgent = z.infer<typeof entry>;
 type Agent = Pick<PausedAgent, "project" | "agent">;
 
 /** An agent's pause is its subagents' too. */
-function covers(paused: Agent, { project, agent }: Agent): boolean {
+export function covers(paused: Agent, { project, agent }: Agent): boolean {
   return paused.project === project && (agent === paused.agent || agent.startsWith(`${paused.agent}/`));
 }
 

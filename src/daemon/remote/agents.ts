@@ -5,6 +5,7 @@ import { findByKey, hashOf, newKey } from "../../sharing/keys.js";
 import { type Token, type TokensFile, tokensFile } from "../../store/tokens.js";
 import type { Parts } from "../parts.js";
 import { RemoteAgent } from "./agent.js";
+import { agentOfToken, forgetNamesakes } from "./names.js";
 
 const MAX_TOKENS = 200;
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,39}$/u;
@@ -37,6 +38,7 @@ export class RemoteAgents {
     if (this.tokens.length >= MAX_TOKENS) throw refused(`there are ${MAX_TOKENS} tokens`, "Revoke one first");
     const key = `twt_${newKey()}`;
     this.#store([...this.tokens, { name, hash: hashOf(key), project, profile, createdAt: new Date().toISOString() }]);
+    forgetNamesakes(this.parts, { project, agent: agentOfToken(name) });
     return key;
   }
 
@@ -57,10 +59,10 @@ export class RemoteAgents {
   withKey(key: string): RemoteAgent | undefined {
     const token = findByKey(this.tokens, key);
     if (!token) return undefined;
-    const { name, hash, project, profile } = token;
+    const { name, hash, project, profile, createdAt: since } = token;
     const agent =
       this.#byHash.get(hash) ??
-      new RemoteAgent(this.parts, { agent: `${name}@remote`, project, profile, remote: { id: hash } });
+      new RemoteAgent(this.parts, { agent: agentOfToken(name), project, profile, remote: { id: hash, since } });
     this.#byHash.set(hash, agent);
     return agent;
   }

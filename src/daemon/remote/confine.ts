@@ -63,6 +63,16 @@ export function refuseIfUnshared({ guest, losses }: Task, id: string, tab: Tab |
   );
 }
 
+/** A long result's later pages are read from the tab when they are asked for. */
+export function checkMayReadOn(task: Task, tab: Tab): void {
+  refuseIfUnshared(task, tab.id, tab);
+  if (task.remote && (tab.task !== task || tab.takeover))
+    throw new Failure(
+      "not_found",
+      `that cursor is from ${tab.id}, which another has now. Make the first call again once the tab is yours.`,
+    );
+}
+
 /** No agent can widen what the owner has shown to someone on another machine. */
 export function checkMayReceive(to: Task, tab: Tab): void {
   const { remote, guest, agent } = to;

@@ -4,6 +4,7 @@ import { findByKey, hashOf, newKey } from "../../sharing/keys.js";
 import type { Guest } from "../guests/guest.js";
 import type { Parts } from "../parts.js";
 import { RemoteAgent } from "./agent.js";
+import { agentOfGuest, forgetNamesakes } from "./names.js";
 
 /** Those who have gone are remembered, to be told why. */
 const MAX_GONE = 100;
@@ -19,6 +20,8 @@ export class JoinedGuests {
 
   constructor(readonly parts: Parts) {
     parts.guests.changed.watch(() => this.#takeBackUnshared());
+    // A popup that the owner opens during a takeover belongs to the tab's holder, and is not shared.
+    parts.tabs.listeners.add(({ type }) => type === "open" && this.#takeBackUnshared());
   }
 
   /** Spends an invitation. Returns the guest's key, which is not kept. */
@@ -27,9 +30,10 @@ export class JoinedGuests {
     if (!guest) return undefined;
     const key = `twg_${newKey()}`;
     const hash = hashOf(key);
-    // With the number, a later guest of that name gets none of this one's messages.
-    const standing = { agent: `${guest.name}@${guest.id.replace("g", "guest")}`, project: guest.project };
-    const agent = new RemoteAgent(this.parts, { ...standing, profile: "default", remote: { id: hash, guest } });
+    const standing = { agent: agentOfGuest(guest), project: guest.project };
+    forgetNamesakes(this.parts, standing);
+    const remote = { id: hash, since: guest.joinedAt, guest };
+    const agent = new RemoteAgent(this.parts, { ...standing, profile: "default", remote });
     guest.life.onAbort(() => void agent.dismiss("your visit has ended").catch(console.error));
     const forgotten = this.#all.filter((one) => one.guest.state === "gone").slice(0, -MAX_GONE);
     this.#all = [...this.#all.filter((one) => !forgotten.includes(one)), { hash, guest, agent }];
@@ -43,9 +47,9 @@ export class JoinedGuests {
   #takeBackUnshared(): void {
     const { tabs, leases } = this.parts;
     for (const tab of this.#all.length > 0 ? tabs.all() : []) {
-      if (tab.free || tab.takeover || tab.task.guest?.state !== "admitted" || tab.task.guest.sees(tab)) continue;
-      if (tab.seat) leases.takeBack(tab, "lapsed");
-      else leases.close(tab, "close").catch(ignore);
+      if (tab.free || tab.task.guest?.state !== "admitted" || tab.task.guest.sees(tab)) continue;
+      if (tab.seat) leases.takeBack(tab, "unshared");
+      else if (!tab.takeover) leases.close(tab, "close").catch(ignore);
     }
   }
 }

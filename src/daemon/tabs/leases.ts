@@ -27,6 +27,9 @@ export interface Disposal {
 /** What an agent's own `browser_close` may throw away. */
 const OWN_TO_DISCARD: readonly Guard[] = ["unsaved", "auth"];
 
+/** The checkpoint's trigger for each cause. */
+const TAKING_BACK = { lapsed: "lapse", suspended: "suspend", unshared: "release" };
+
 function guardsOf(tab: Tab): Guard[] {
   return [...(tab.seat?.guards ?? [])];
 }
@@ -66,8 +69,8 @@ export class Leases {
   }
 
   /** Takes a lease back from its holder, who is told with its next call. */
-  takeBack(tab: Tab, cause: "lapsed" | "suspended"): void {
-    this.#free(tab, cause === "lapsed" ? "lapse" : "suspend");
+  takeBack(tab: Tab, cause: keyof typeof TAKING_BACK): void {
+    this.#free(tab, TAKING_BACK[cause]);
     tab.task.losses.add(tab, cause);
   }
 

@@ -4,7 +4,7 @@ import { Failure } from "../../core/errors.js";
 import { clip } from "../../core/text.js";
 import { OUT_OF_REACH, type PageEnd } from "../../page/page.js";
 
-export type Cause = PageEnd | "daemon-died" | "daemon-stopped" | "lapsed" | "suspended";
+export type Cause = PageEnd | "daemon-died" | "daemon-stopped" | "lapsed" | "suspended" | "unshared";
 
 const WORDS: Record<Cause, string> = {
   closed: "was closed by its page or by the owner",
@@ -19,6 +19,7 @@ const WORDS: Record<Cause, string> = {
   "daemon-stopped": "was lost when the daemon was stopped; it has restarted",
   lapsed: "is no longer yours: its lease lapsed, as it was idle while others waited for a tab",
   suspended: "is no longer yours: its lease was released when the project was paused or ended",
+  unshared: "is no longer yours: the owner does not share it with you",
 };
 
 interface Loss {
@@ -33,7 +34,7 @@ interface Loss {
 }
 
 function wasTakenBack(cause: Cause): boolean {
-  return cause === "lapsed" || cause === "suspended";
+  return cause === "lapsed" || cause === "suspended" || cause === "unshared";
 }
 
 function isLeftOpen(cause: Cause): boolean {

@@ -23,7 +23,9 @@ export async function preflight({ task, caller }: Call, parts: Parts, named: str
   const saved =
     task.checkpoints.size > 0 || task.guest
       ? [...task.checkpoints.values()]
-      : checkpoints.list(project, { agent, last: MAX_CHECKPOINTS });
+      : checkpoints
+          .list(project, { agent, last: MAX_CHECKPOINTS })
+          .filter(({ at }) => at >= (task.remote?.since ?? ""));
   return [
     `task: ${task.id}${title ? ` ${quote(title)}` : ""}${batch ? `, batch ${quote(batch)}` : ""}, of the agent ${quote(agent)}`,
     `page: ${tab?.heading ?? "none"}`,

@@ -61,6 +61,14 @@ export class SavedTabs {
     if (own.length > 0) this.saveSoon();
   }
 
+  /** Their lost tabs leave checkpoints, and nobody is told of them. */
+  forgetAgents(isMeant: (one: Pick<Task, "project" | "agent">) => boolean): void {
+    for (const tab of this.#lost.filter(isMeant)) this.parts.checkpoints.saveLost(tab);
+    this.#lost = this.#lost.filter((tab) => !isMeant(tab));
+    this.#dormant = this.#dormant.filter((request) => !isMeant(request));
+    this.saveSoon();
+  }
+
   saveSoon(): void {
     this.parts.lastTabs.noteSoon();
     this.#soon ??= setImmediate(() => {

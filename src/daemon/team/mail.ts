@@ -84,6 +84,14 @@ export class Mail {
     return [...all].sort((a, b) => a.id - b.id).map(lineOf);
   }
 
+  /** The owner still sees what was sent to them. */
+  forgetAgents(isMeant: (one: Addressee) => boolean): void {
+    for (const letter of new Set([...this.#kept, ...[...this.#unread.values()].flat()])) {
+      for (const one of letter.addressees.filter(isMeant)) this.#unread.delete(keyOf(one));
+      letter.addressees = letter.addressees.filter((one) => !isMeant(one));
+    }
+  }
+
   list(): Message[] {
     return this.#kept.map((letter) => {
       const { addressees, ...message } = letter;
