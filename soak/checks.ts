@@ -61,10 +61,14 @@ function once({ actions, writes }: Evidence): Check {
   const doubted = actions.filter(({ trace, outcome }) => trace === "write" && outcome !== "ok");
   const arrived = doubted.filter(({ id }) => writes.has(id));
   const sent = new Set(actions.map(({ id }) => id));
-  return check("no action runs twice", `${writes.size} writes arrived, ${arrived.length} of ${doubted.length} cut short`, [
-    ...[...writes].filter(([, times]) => times > 1).map(([id, times]) => `${id} arrived ${times} times`),
-    ...[...writes.keys()].filter((id) => !sent.has(id)).map((id) => `${JSON.stringify(id)} was never sent`),
-  ]);
+  return check(
+    "no action runs twice",
+    `${writes.size} writes arrived, ${arrived.length} of ${doubted.length} cut short`,
+    [
+      ...[...writes].filter(([, times]) => times > 1).map(([id, times]) => `${id} arrived ${times} times`),
+      ...[...writes.keys()].filter((id) => !sent.has(id)).map((id) => `${JSON.stringify(id)} was never sent`),
+    ],
+  );
 }
 
 function truthful(evidence: Evidence): Check {

@@ -11,7 +11,12 @@ export class Random {
 
   /** A whole number from 0 up to, and without, `bound`. */
   below(bound: number): number {
-    return createHash("sha256").update(`${this.seed} ${this.name} ${this.#drawn++}`).digest().readUInt32BE() % bound;
+    return (
+      createHash("sha256")
+        .update(`${this.seed} ${this.name} ${this.#drawn++}`)
+        .digest()
+        .readUInt32BE() % bound
+    );
   }
 
   pick<T>(items: readonly T[]): T | undefined {

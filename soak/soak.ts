@@ -26,7 +26,9 @@ export interface Results {
 }
 
 /** What the home holds once its daemon has stopped. */
-async function records(stage: Stage): Promise<Pick<Evidence, "audit" | "chain" | "checkpoints" | "facts" | "complaints">> {
+async function records(
+  stage: Stage,
+): Promise<Pick<Evidence, "audit" | "chain" | "checkpoints" | "facts" | "complaints">> {
   const values = (text: string, key: string): Set<string> =>
     new Set([...text.matchAll(new RegExp(`"${key}": ?"([^"]*)"`, "g"))].map(([, value = ""]) => value));
   return {
@@ -83,7 +85,17 @@ export class Soak {
     });
     const { actions, pendingAnswers } = ledger;
     const { kills } = this.#chaos;
-    return { seed, agents: AGENTS, actions: actions.length, seconds, kills, outcomes, pendingAnswers, checks, resident };
+    return {
+      seed,
+      agents: AGENTS,
+      actions: actions.length,
+      seconds,
+      kills,
+      outcomes,
+      pendingAnswers,
+      checks,
+      resident,
+    };
   }
 
   /** Gives the processes that should not have been there at the end. */

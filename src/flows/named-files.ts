@@ -6,6 +6,7 @@ import { clip, quote } from "../core/text.js";
 
 const NAME = /^[\p{L}\p{N}](?:[\p{L}\p{N}_. -]{0,58}[\p{L}\p{N}])?$/u;
 const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+const MAX_FILES = 500;
 
 /** A folder of files that agents and people name. No name leads out of it. */
 export class NamedFiles {
@@ -31,8 +32,18 @@ export class NamedFiles {
     );
   }
 
+  /** Refuses a new name in a full folder. Nothing is dropped to make room: each was saved on purpose. */
+  checkRoom(name: string): void {
+    if (existsSync(this.path(name)) || this.names().length < MAX_FILES) return;
+    throw new Failure(
+      "bad_input",
+      `there are ${MAX_FILES} ${this.noun}s already. Nothing was saved. Use the name of one, or remove one with browser_memory.`,
+    );
+  }
+
   /** The path, with its folder made. */
   pathToWrite(name: string): string {
+    this.checkRoom(name);
     const path = this.path(name);
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     return path;

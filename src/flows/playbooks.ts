@@ -9,7 +9,7 @@ import { nearest } from "../core/nearest.js";
 import { clip, count, quote } from "../core/text.js";
 import { normalizeUrl, originOf } from "../policy/urls.js";
 import type { Home } from "../store/home.js";
-import { readYaml } from "../store/yaml-file.js";
+import { MAX_YAML_BYTES, readYaml } from "../store/yaml-file.js";
 import { NamedFiles } from "./named-files.js";
 import { MAX_STEPS, readStep, type Step, toValue, type Value } from "./steps.js";
 import { expandText, type Variables, variableNamed, variablesIn } from "./variables.js";
@@ -153,6 +153,8 @@ export class Playbooks {
   write(name: string, playbook: Playbook): { path: string; replaced: boolean } {
     const path = this.files.pathToWrite(name);
     const text = playbookText(playbook);
+    if (Buffer.byteLength(text) > MAX_YAML_BYTES)
+      throw new Error("it would be over 1 MB, and could not be read again. Split it into several.");
     const replaced = existsSync(path) && readFileSync(path, "utf8") !== text;
     if (replaced) copyFileSync(path, `${path}.bak`);
     writeFileAtomic.sync(path, text, { mode: 0o600 });

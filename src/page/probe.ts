@@ -11,6 +11,7 @@ const CLICKS = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdow
 const DROPS = new Set(["drop", "dragover"]);
 /** Each costs a protocol call. Any beyond are taken up by the next probe. */
 const MAX_NEW_LISTENERS = 2000;
+const MAX_GONE = 50_000;
 
 async function introduce(document: PageDocument, findings: Finding[]): Promise<void> {
   if (findings.length === 0) return;
@@ -38,7 +39,10 @@ async function allListeners(document: PageDocument): Promise<Protocol.DOMDebugge
 
 async function listeners(document: PageDocument, frames: readonly Frame[]): Promise<Finding[]> {
   const fresh = new Map<string, Finding>();
-  for (const { type, backendNodeId } of await allListeners(document)) {
+  const listed = await allListeners(document);
+  // An application that never reloads makes new elements without end. Those still there are introduced again.
+  if (document.introduced.size > listed.length + MAX_GONE) document.introduced.clear();
+  for (const { type, backendNodeId } of listed) {
     const gesture = CLICKS.has(type) ? "click" : DROPS.has(type) ? "drop" : undefined;
     const key = `${gesture}${backendNodeId}`;
     if (!gesture || !backendNodeId || document.introduced.has(key) || fresh.size >= MAX_NEW_LISTENERS) continue;

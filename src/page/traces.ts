@@ -1,4 +1,8 @@
 import type { Protocol } from "../cdp/connection.js";
+import { addBounded } from "../core/bounded.js";
+
+/** Well above the number at which a tab is replaced and not cleared. */
+const MAX_ORIGINS = 50;
 
 /** Where a tab may have left state behind that is its own, and not the profile's. */
 export class Traces {
@@ -12,8 +16,7 @@ export class Traces {
     if (parentId) {
       this.entangled ||= securityOrigin !== [...this.origins].at(-1);
     } else {
-      this.origins.delete(securityOrigin);
-      this.origins.add(securityOrigin);
+      addBounded(this.origins, securityOrigin, MAX_ORIGINS);
     }
   }
 }

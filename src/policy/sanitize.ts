@@ -4,6 +4,8 @@ import { MASK } from "../core/text.js";
 import { isTokenLike } from "./tokens.js";
 
 const MAX_SEGMENT = 200;
+const MAX_HOST = 253;
+const MAX_PATH = 2000;
 const MAX_NESTING = 3;
 /** What the URL parser makes of a masked host. */
 const MASKED_HOST = "xn--nvgaa";
@@ -41,16 +43,22 @@ function wordOf(segment: string): string {
 
 function isInternalHost(hostname: string): boolean {
   const host = hostname.replace(/^\[|[\].]$/g, "");
+  if (host.length > MAX_HOST) return true;
   if (ipaddr.isValid(host)) return PRIVATE_RANGES.has(ipaddr.process(host).range());
   return host === MASKED_HOST || (!/(?:^|\.)localhost$/.test(host) && INTERNAL_NAME.test(host));
 }
 
 function isSignInPath(path: string): boolean {
-  const word = path
+  const word = boundedPath(path)
     .split("/")
     .map(wordOf)
     .find((one) => READING_SEGMENT.test(one) || SIGN_IN_SEGMENT.test(one));
   return word !== undefined && SIGN_IN_SEGMENT.test(word);
+}
+
+/** Past the bound a path is one masked segment, so that no address can fill a store, or take seconds to judge. */
+function boundedPath(path: string): string {
+  return path.length > MAX_PATH ? `${path.slice(0, path.lastIndexOf("/", MAX_PATH) + 1)}${MASK}` : path;
 }
 
 function isSignInRoute({ hostname, pathname }: URL): boolean {
@@ -70,12 +78,14 @@ function isPrivateSegment(segment: string): boolean {
 
 function maskedPath(path: string): string {
   let keyFollows = false;
-  const segments = path.split("/").map((segment) => {
-    const [name = "", ...parameters] = segment.split(";");
-    const kept = name !== "" && (keyFollows || isPrivateSegment(name)) ? MASK : name;
-    keyFollows ||= KEY_FOLLOWS.test(wordOf(name));
-    return parameters.length > 0 ? `${kept};${MASK}` : kept;
-  });
+  const segments = boundedPath(path)
+    .split("/")
+    .map((segment) => {
+      const [name = "", ...parameters] = segment.split(";");
+      const kept = name !== "" && (keyFollows || isPrivateSegment(name)) ? MASK : name;
+      keyFollows ||= KEY_FOLLOWS.test(wordOf(name));
+      return parameters.length > 0 ? `${kept};${MASK}` : kept;
+    });
   return segments.join("/");
 }
 

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { Failure, messageOf, systemCode } from "../core/errors.js";
 import { nearest } from "../core/nearest.js";
 
-const MAX_BYTES = 1_000_000;
+export const MAX_YAML_BYTES = 1_000_000;
 
 /** Windows editors and PowerShell write UTF-16, and byte-order marks. */
 function decode(bytes: Buffer): string {
@@ -19,7 +19,7 @@ export function readText(path: string): string {
   try {
     // A project's file may be anything, and a pipe or a device would never end.
     const stats = statSync(path);
-    if (!stats.isFile() || stats.size > MAX_BYTES) throw new Error("it is not a plain file of at most 1 MB");
+    if (!stats.isFile() || stats.size > MAX_YAML_BYTES) throw new Error("it is not a plain file of at most 1 MB");
     return decode(readFileSync(path));
   } catch (error) {
     if (systemCode(error) === "ENOENT") return "";

@@ -93,6 +93,8 @@ function describe(issue: z.core.$ZodIssue, tool: Tool): string {
   if (issue.code === "invalid_value") return `${name} must be one of ${issue.values.join(", ")}`;
   if (issue.code === "invalid_type")
     return `${name} must be of type ${issue.expected === "int" ? "integer" : issue.expected}`;
+  if (issue.code === "too_big" && Array.isArray(issue.input))
+    return `${name} has ${issue.input.length} items, and one call takes at most ${issue.maximum}`;
   return name ? `${name}: ${issue.message}` : issue.message;
 }
 

@@ -2,7 +2,7 @@ import { ignore } from "../core/deadline.js";
 import { describeError } from "../core/errors.js";
 import type { Home } from "../store/home.js";
 import { type Link, LinkLost } from "./link.js";
-import { type CallResult, type Identity, MAX_MESSAGE_BYTES, PROTOCOL } from "./messages.js";
+import { type CallResult, type Identity, MAX_MESSAGE_BYTES, PROTOCOL, TOO_LARGE } from "./messages.js";
 import { connectOrStart } from "./start-daemon.js";
 
 /** An agent's way to a daemon. */
@@ -26,11 +26,7 @@ export class DaemonClient implements AgentClient {
   /** `prompts`: this client can put a question to the owner itself. */
   async call(tool: string, input: unknown, signal?: AbortSignal, prompts = false): Promise<CallResult> {
     if (Buffer.byteLength(JSON.stringify(input ?? null)) > MAX_MESSAGE_BYTES - 1000) {
-      return {
-        status: "error",
-        misuse: true,
-        text: "bad_input: the call is over 16 MB. Nothing was done. Send less at a time.",
-      };
+      return { status: "error", misuse: true, text: TOO_LARGE };
     }
     let link: Link;
     try {

@@ -4,6 +4,7 @@ import type { TunnelState } from "../core/tunnel-state.js";
 /** Raised when a message changes so that an older peer would misread it. `status` and `stop` never change. */
 export const PROTOCOL = 1;
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
+export const TOO_LARGE = "bad_input: the call is over 16 MB. Nothing was done. Send less at a time.";
 
 export interface Identity {
   agent: string;

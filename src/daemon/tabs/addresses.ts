@@ -10,6 +10,8 @@ import type { Task } from "../tasks.js";
 import { safeUrl } from "./checkpoints.js";
 
 const MAX_ADDRESSES = 5000;
+/** Any other is read again from its journal. */
+const MAX_PROJECTS_IN_MEMORY = 50;
 
 /** A fragment is a place within one page, unless it is a route. */
 function keyOf(url: string): string {
@@ -60,8 +62,8 @@ export class Addresses {
       known = new Map();
       for (const record of this.parts.records.of(project).addresses.read())
         setBounded(known, record.key, record, MAX_ADDRESSES);
-      this.#projects.set(project, known);
     }
+    setBounded(this.#projects, project, known, MAX_PROJECTS_IN_MEMORY);
     return known;
   }
 }

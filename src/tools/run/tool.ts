@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Failure, messageOf } from "../../core/errors.js";
+import { messageOf } from "../../core/errors.js";
 import { clip, count, quote } from "../../core/text.js";
 import { defaultsNote, variableList, variablesFor, variablesOf } from "../../flows/playbooks.js";
 import { recordPlaybook } from "../../flows/recording.js";
@@ -46,7 +46,6 @@ function save(name: string, recorder: Recorder, vars: Variables, { memory }: Too
     const takes = variableList(variablesOf(playbook));
     return `saved: playbook ${name} in ${path}${takes && ` (vars: ${takes})`}${replaced ? "; the one before is kept as .bak" : ""}`;
   } catch (error) {
-    if (error instanceof Failure) throw error;
     return unsaved(messageOf(error));
   }
 }
@@ -71,7 +70,7 @@ export const runTool: Tool = defineTool({
   intent: () => ({ need: "steps", keepsTab: true }),
   async run({ steps = [], playbook: name, save_as: saveAs, tab, ...input }, context) {
     const { playbooks } = context.memory;
-    if (saveAs !== undefined) playbooks.files.path(saveAs);
+    if (saveAs !== undefined) playbooks.files.checkRoom(saveAs);
     const playbook = name === undefined ? undefined : playbooks.read(name);
     const given = toVariables(input.vars);
     const checked = checkSteps(playbook?.steps ?? steps, playbook ? variablesFor(playbook, given) : given, context);
