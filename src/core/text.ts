@@ -44,6 +44,8 @@ export function proseLines(text: string): string[] {
 }
 
 export function squash(text: string): string {
+  // Most text has nothing to squash, and replacing each of its spaces is slow.
+  if (!/[^\S ]| {2}|[\u200b\u00ad]/.test(text)) return text.trim();
   return text
     .replace(/[\u200b\u00ad]/g, "")
     .replace(/\s+/g, " ")

@@ -48,6 +48,7 @@ const STATEFUL_ROLES = new Set([
   ...roles("group radiogroup toolbar menu tablist"),
 ]);
 const VALUE_ROLES = roles("slider spinbutton progressbar meter scrollbar");
+const VALUE_TAGS = roles("input textarea select progress meter");
 const VALUELESS_INPUTS = roles("checkbox radio button submit reset image");
 
 /** Where HTML-AAM has moved on from the library, or gives no role to something that an agent needs. */
@@ -61,6 +62,23 @@ const ROLE_BY_TAG: Record<string, ((element: Element) => string | undefined) | u
   video: () => "video",
   audio: () => "audio",
 };
+
+/** The commonest tags' roles, where no `role` attribute has a say. Asking the library would be a third of a walk. */
+const PLAIN_ROLES = new Map(
+  Object.entries({ p: "paragraph", li: "listitem", tr: "row", td: "cell", button: "button", ul: "list", ol: "list" }),
+);
+const STRUCTURES = roles("table thead tbody tfoot tr ul ol");
+
+/** Whether its own role may change those of the rows, cells or items in it. */
+export function recastsContent(element: Element, tag: string): boolean {
+  return STRUCTURES.has(tag) && element.hasAttribute("role");
+}
+
+/** Like `roleOf`, for an element with none around it that `recastsContent`. */
+export function plainRoleOf(element: Element, tag: string): string {
+  const role = tag === "a" && element.hasAttribute("href") ? "link" : PLAIN_ROLES.get(tag);
+  return role && !element.hasAttribute("role") && !element.hasAttribute("contenteditable") ? role : roleOf(element);
+}
 
 function headerRole(header: Element): string {
   const table = header.closest("table");
@@ -181,6 +199,7 @@ export function statesOf(element: Element, role: string): readonly string[] {
 
 /** What a field holds. A password field shows only that it is filled. */
 export function fieldValueOf(element: Element, role: string): string {
+  if (!VALUE_TAGS.has(element.localName) && !VALUE_ROLES.has(role)) return "";
   if (element instanceof HTMLInputElement) {
     if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
     if (isPassword(element)) return element.value && MASK;
@@ -190,6 +209,5 @@ export function fieldValueOf(element: Element, role: string): string {
   if (element instanceof HTMLSelectElement)
     return [...element.selectedOptions].map(({ label }) => squash(label)).join(", ");
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
-  if (!VALUE_ROLES.has(role)) return "";
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? "";
 }

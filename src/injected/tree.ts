@@ -25,7 +25,7 @@ export function buildTree(): Tree {
   const root = newNode(document, "document");
   const content = new Content();
   const top = document.documentElement as Element | null;
-  if (top) withNameCache(() => walk.visit(top, content, { visible: true, pointer: false }));
+  if (top) withNameCache(() => walk.visit(top, content, { visible: true, pointer: false, recast: false }));
   content.endRun();
   root.children = withoutRepeatedLabels(content.nodes);
   for (const child of root.children) child.parent = root;

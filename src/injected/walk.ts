@@ -9,6 +9,8 @@ import {
   fieldValueOf,
   nameOf,
   ownLabelOf,
+  plainRoleOf,
+  recastsContent,
   roleOf,
   statesOf,
 } from "./aria.js";
@@ -40,6 +42,8 @@ interface Inherited {
   visible: boolean;
   /** Inside a control or under a pointer cursor already, so a pointer cursor says nothing new. */
   pointer: boolean;
+  /** Inside a table or a list that has been given another role. */
+  recast: boolean;
 }
 
 /** Why an element that is no control may be a target all the same. */
@@ -80,7 +84,7 @@ function lookOf(element: Element, tag: string, inherited: Inherited): Look | und
 
   const visible = style.visibility === "visible";
   const control = tag === "label" ? controlBehind(element) : undefined;
-  const role = visible ? roleOf(control ?? element) : "";
+  const role = !visible ? "" : control || inherited.recast ? roleOf(control ?? element) : plainRoleOf(element, tag);
   const isControl = CONTROL_ROLES.has(role);
   const pointer = inherited.pointer || isControl || style.cursor === "pointer";
   const inline = display === "inline" || display === "contents";
@@ -88,6 +92,7 @@ function lookOf(element: Element, tag: string, inherited: Inherited): Look | und
   return {
     visible,
     pointer,
+    recast: inherited.recast || recastsContent(element, tag),
     role,
     control,
     cue: visible && !isControl ? cueOf(element, pointer && !inherited.pointer, gesture) : undefined,
