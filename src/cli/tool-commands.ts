@@ -15,7 +15,8 @@ export function exitStatus({ status, misuse }: CallResult): number {
 }
 
 async function inNewTab(client: AgentClient, tool: string, input: Input): Promise<CallResult> {
-  if (/^(browser_)?navigate$/.test(tool) && input.url) return client.call("browser_tabs", { ...input, action: "new" });
+  if (/^(browser_)?navigate$/.test(tool) && input.url && !input.find)
+    return client.call("browser_tabs", { ...input, action: "new" });
   if (/^(browser_)?chat$/.test(tool)) return client.call(tool, { ...input, new_tab: true });
   if (/^(browser_)?tabs$/.test(tool)) return client.call(tool, input);
   const opened = await client.call("browser_tabs", { action: "new" });

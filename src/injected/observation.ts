@@ -20,11 +20,14 @@ import { buildTree, looseNode, type Tree } from "./tree.js";
 
 /** A walk this short is simply repeated. It also catches what no observer reports, such as a value set by script. */
 const CHEAP_WALK_MS = 8;
+/** A walk this recent serves the next action too, as between the steps of a run. Aiming takes about as long. */
+const FRESH_WALK_MS = 30;
 const FLEETING = /focus|hover|ripple|hit|^style$|^tabindex$|^value$/i;
 
 let reported: Tree | undefined;
 let latest: Tree | undefined;
 let walkMs = 0;
+let reportedAt = 0;
 let closedRootsProbed: number | undefined;
 let lastFocus: Element | null = null;
 
@@ -126,12 +129,14 @@ export function observe({ acting, thorough, probed, maxLines }: ObserveOptions):
   closedRootsProbed = closedRoots;
 
   const before = reported;
-  const stale = !before || probed || period.acting || period.mutated || walkMs < CHEAP_WALK_MS;
+  const isFresh = acting && performance.now() - reportedAt < FRESH_WALK_MS;
+  const stale = !before || probed || period.acting || period.mutated || (walkMs < CHEAP_WALK_MS && !isFresh);
   const tree = stale ? walk() : before;
   const changes = before && tree !== before ? compare(before, tree) : [];
   const focused = focusedElement();
   const focusMoved = focused !== lastFocus;
   const ambient = period.stirs === 0 && changes.every(({ node }) => period.isAmbient(node.source));
+  if (stale) reportedAt = performance.now();
   reported = tree;
   lastFocus = focused;
 

@@ -68,6 +68,8 @@ export class Action {
   counts = { focus: false, scroll: false, ambient: false, always: false };
   /** The new page's snapshot follows even if the address stayed, as it does for a reload. */
   isNavigation = false;
+  /** What to give in place of a new page's snapshot. */
+  digest: (() => Promise<Report>) | undefined;
   /** Lines to give in place of an empty difference. */
   otherwise: (() => Promise<string[]>) | undefined;
   /** What is left undone if the action ends at this moment. */
@@ -149,7 +151,10 @@ export class Action {
       ...changes,
       ...(!showsPage && !changes.some((line) => /^[+~]/.test(line)) ? ((await this.otherwise?.()) ?? []) : []),
     ];
-    return showsPage && !page.navigation.unreachable ? { lines, body: await snapshotLines(visit) } : { lines };
+    if (!showsPage || page.navigation.unreachable) return { lines };
+    // What blocks a page is in its snapshot, and not in what was looked for.
+    const digest = pageFailure(page) ? undefined : await this.digest?.();
+    return digest ? { ...digest, lines: [...lines, ...digest.lines] } : { lines, body: await snapshotLines(visit) };
   }
 
   /** The lines that the action changed, and where it put the focus. What the page did by itself goes under `since`. */

@@ -46,7 +46,7 @@ export async function readMarkdown(
   return { lines, text: markdown.slice(0, MAX_MARKDOWN_CHARACTERS) };
 }
 
-export async function find(visit: Visit, pattern: Pattern, limit: number): Promise<Report> {
+export async function find(visit: Visit, pattern: Pattern, limit = 20): Promise<Report> {
   const { page } = visit;
   const body: string[] = [];
   let [total, shown] = [0, 0];
@@ -61,7 +61,7 @@ export async function find(visit: Visit, pattern: Pattern, limit: number): Promi
     return {
       lines: [`no match for ${asked}; hidden text is not searched, and some content loads only on browser_scroll`],
     };
-  const rest = total > shown ? `, the first ${shown} shown; raise maxResults for the rest` : "";
+  const rest = total > shown ? `, the first ${shown} shown; raise browser_find's maxResults for the rest` : "";
   return { lines: [`${count(total, "result")} for ${asked}${rest}`], body };
 }
 

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { clip, quote } from "../core/text.js";
 import { act, catchUp } from "../page/action.js";
 import { goBack, navigate } from "../page/navigate.js";
-import { waitForText } from "../page/read.js";
+import { find, waitForText } from "../page/read.js";
 import { normalizeUrl } from "../policy/urls.js";
 import { defineTool, type Tool } from "./define.js";
 
@@ -13,10 +13,17 @@ export const navigationTools: Tool[] = [
     name: "browser_navigate",
     description: "Open a URL in your current tab, or your first one, and return the page's snapshot.",
     effect: "navigate",
-    input: z.object({ url: z.string().trim().min(1) }),
+    input: z.object({
+      url: z.string().trim().min(1),
+      find: z.string().trim().min(1).optional().describe("Return only the matches for this text, as browser_find does"),
+    }),
     cli: { aliases: ["open"] },
     intent: ({ url }) => ({ need: "departure", url: normalizeUrl(url) }),
-    run: ({ url }, { visit }) => act(visit, (action) => navigate(action, normalizeUrl(url))),
+    run: ({ url, find: text }, { visit }) =>
+      act(visit, (action) => {
+        if (text !== undefined) action.digest = () => find(visit, { text });
+        return navigate(action, normalizeUrl(url));
+      }),
   }),
   defineTool({
     name: "browser_navigate_back",

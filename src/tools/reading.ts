@@ -77,7 +77,7 @@ export const readingTools: Tool[] = [
       .refine(({ text, regex }) => (text === undefined) !== (regex === undefined), "pass either text or regex"),
     cli: { positionals: ["text"] },
     intent: (input) => ({ need: "fresh page", reviews: true, passive: true, writes: input.filename }),
-    run: async ({ text, regex, maxResults = 20, filename: saveAs }, { visit }) => ({
+    run: async ({ text, regex, maxResults, filename: saveAs }, { visit }) => ({
       ...(await find(visit, patternOf(text, regex), maxResults)),
       saveAs,
     }),

@@ -33,6 +33,17 @@ describe("a manual of 600 KB", () => {
     expect(await agent.call("snapshot")).toMatch(/^.*\nopen dialog:\n- dialog "Survey".*\n {2}- button "No thanks"/);
   });
 
+  test("gives one fact in one call, with find in place of the snapshot, unless the page is blocked", async () => {
+    const found = await agent.call("navigate", { url: site.page(MANUAL), find: "fact 287 is" });
+    expect(found).toMatch(/effect: navigated\n1 result for "fact 287 is"\n- heading "Section 287"/);
+    expect(found).toContain("worth 2009");
+    expect(found.length).toBeLessThan(1000);
+    const url = site.route("/closed", (_, response) =>
+      response.writeHead(403, { "content-type": "text/html" }).end("<h1>Members only</h1>"),
+    );
+    expect(await agent.call("navigate", { url, find: "fact" })).toMatch(/failure: permission.*Members only/s);
+  });
+
   test("is reached whole by find, read and the snapshot's pages", async () => {
     await agent.open(MANUAL);
     expect(await agent.call("find", { text: "fact 287 is here, worth" })).toMatch(

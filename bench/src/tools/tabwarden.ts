@@ -85,7 +85,7 @@ export const tabwarden: Tool = {
       for (const steps of CHECKOUT_RUNS) seen = await mcp.call("browser_run", { steps });
       return seen;
     },
-    find: (url, text) => mcp.call("browser_navigate", { url }).then(() => mcp.call("browser_find", { text })),
+    find: (url, text) => mcp.call("browser_navigate", { url, find: text }),
     look: () => mcp.call("browser_snapshot"),
   }),
 
