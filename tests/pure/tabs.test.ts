@@ -247,3 +247,14 @@ test("a ref names the tab that gave it, and a skipped number names none", () => 
     expect(tabs.map((_, ref) => index.tabOf(ref))).toEqual(tabs);
   });
 });
+
+test("a waiter that holds no tab is judged without going through the queue", () => {
+  const { board, rules } = scene(1);
+  const ticket = (holder) => ({ id: holder, project: "p", profile: "default", holder, priority: 0, since: 0 });
+  board.serve(ticket("ann"), "t1", rules);
+  for (let number = 0; number < 100; number++) board.enqueue(ticket(`a${number}`));
+  let looks = 0;
+  const counting = { ...rules, isPaused: () => void looks++ };
+  expect(board.tickets().flatMap((one) => tabsToGiveUp(board, one, counting))).toEqual([]);
+  expect(looks).toBe(0);
+});
