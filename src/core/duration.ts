@@ -1,6 +1,6 @@
 const UNIT_MS: Record<string, number> = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
 /** Timers overflow a little past this. */
-const LONGEST_MS = 24 * 86_400_000;
+export const LONGEST_MS = 24 * 86_400_000;
 
 /** `45s` in milliseconds. */
 export function parseDuration(text: string): number | undefined {

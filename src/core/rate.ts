@@ -11,11 +11,12 @@ export class Rate {
     readonly perSecond: number,
   ) {}
 
-  /** Whether the party may do one more thing now. If so, it is counted. */
-  take(party = "", now = performance.now()): boolean {
+  /** Whether the party may do one more thing now, which counts as `cost` things. If so, it is counted. */
+  take(party = "", cost = 1): boolean {
+    const now = performance.now();
     const last = this.#allowances.get(party) ?? { left: this.burst, at: now };
     const left = Math.min(this.burst, last.left + ((now - last.at) / 1000) * this.perSecond);
-    setBounded(this.#allowances, party, { left: left >= 1 ? left - 1 : left, at: now }, MAX_TRACKED);
-    return left >= 1;
+    setBounded(this.#allowances, party, { left: left >= cost ? left - cost : left, at: now }, MAX_TRACKED);
+    return left >= cost;
   }
 }

@@ -34,8 +34,10 @@ export const SIGNED_OUT = 4401;
 
 const MAX_UNSENT_BYTES = 16 * 1024 * 1024;
 const MAX_OPEN_ACTIONS = 200;
-/** In a row. */
+/** Each action that is within the pace makes up for one. */
 const MAX_REFUSALS = 200;
+/** Reading a long message takes the time of many short ones. */
+const CHARACTERS_PER_ACTION = 1000;
 const PING_MS = 15_000;
 
 const envelope = z.object({ id: z.number(), action: z.string(), input: z.unknown().optional() });
@@ -52,8 +54,8 @@ export class Viewer {
     readonly publicKey: string,
     role: Role,
     readonly handlers: Partial<Handlers>,
-    /** Counts an action, and says whether it is within the page's allowance. */
-    readonly keepsPace: () => boolean = () => true,
+    /** Counts that many actions, and says whether they are within the page's allowance. */
+    readonly keepsPace: (cost: number) => boolean = () => true,
   ) {
     this.#role = role;
     let answered = true;
@@ -95,6 +97,7 @@ export class Viewer {
   }
 
   async #receive(text: string): Promise<void> {
+    if (this.#refusals > MAX_REFUSALS) return;
     let id: number;
     let asked: { action: string; input?: unknown };
     try {
@@ -102,8 +105,9 @@ export class Viewer {
     } catch {
       return this.socket.close(1008);
     }
-    if (!this.keepsPace()) return this.#refuseFlood(id);
-    this.#refusals = 0;
+    const cost = Math.ceil(text.length / CHARACTERS_PER_ACTION);
+    if (!this.keepsPace(cost)) return this.#refuseFlood(id, cost);
+    this.#refusals = Math.max(0, this.#refusals - cost);
     this.#openActions++;
     try {
       this.#write({ id, result: (await this.#perform(asked.action, asked.input ?? {})) ?? null });
@@ -115,8 +119,9 @@ export class Viewer {
     }
   }
 
-  #refuseFlood(id: number): void {
-    if (++this.#refusals > MAX_REFUSALS) this.socket.terminate();
+  #refuseFlood(id: number, cost: number): void {
+    this.#refusals += cost;
+    if (this.#refusals > MAX_REFUSALS) this.socket.terminate();
     else
       this.#write({ id, error: "rate_limit: this page is asking too much at once. Nothing was done. Wait a moment." });
   }

@@ -101,6 +101,11 @@ export function wasPosted({ network, navigation }: Page): boolean {
   return network.exchanges.some((hop) => hop.id === navigation.loaderId && writes(hop));
 }
 
+/** Loading it again sends nothing. That is not known of a borrowed page, nor of one whose request has left the record. */
+export function isSafeToReload(page: Page): boolean {
+  return page.network.documentOf(page.navigation.loaderId) !== undefined && !wasPosted(page);
+}
+
 /** The address whose GET led to the current page, through any redirects. */
 export function askedUrlOf({ askedUrl, network, navigation }: Page): string | undefined {
   const first = network.exchanges.find(({ id }) => id === navigation.loaderId);

@@ -68,12 +68,13 @@ export async function passGuestKeys(visit: Visit, keys: readonly Key[], text: st
   const look = async (): Promise<Target | undefined> => focused(visit, await visit.mainDocument(), true);
   let focus = await look();
   const isPlainTyping = focus?.control?.field && focus.control.field.type !== "iframe" && keys.at(-1)?.key !== "Enter";
-  const isAccessKey = keys.some(({ key }) => key === "Alt");
-  if (!isPlainTyping || isAccessKey) {
+  if (!isPlainTyping) {
     await survey(visit);
     focus = await look();
   }
   if (focus?.control?.frame && !frames.readable(focus.control.frame)) throw inBarredFrame();
   host.sites.checkTyped(text, focus?.document.frame.url ?? visit.page.url);
-  await passKeys(visit, keys, { focus });
+  // With Alt, the live view's character works no access key: it reaches the page as a shortcut, or as typed.
+  const judged = keys.at(-1)?.key === "Enter" ? keys : keys.filter(({ key }) => key !== "Alt");
+  await passKeys(visit, judged, { focus });
 }

@@ -5,7 +5,7 @@ import { quote } from "../core/text.js";
 import { ifGone } from "./document.js";
 import { Gate } from "./gate.js";
 import { type Key, MODIFIER_BITS } from "./keys.js";
-import { focused, locate, type Target, toTarget } from "./locate.js";
+import { focused, type Target, toTarget } from "./locate.js";
 import type { Visit } from "./visit.js";
 
 /** How some keys, held down together, can work the control that has the focus. */
@@ -34,9 +34,14 @@ function shortcutOf({ page }: Visit, keys: readonly Key[]): Gesture | undefined 
 
 /** With nothing focused the page itself takes a key, which matters only on a sensitive site. */
 async function keyTaker(visit: Visit): Promise<Target | undefined> {
-  const focus = await focused(visit, await visit.mainDocument(), true);
+  const main = await visit.mainDocument();
+  const focus = await focused(visit, main, true);
   if (focus || !visit.page.host.showsSensitiveSite) return focus;
-  const root = await locate(visit, ":root", "read");
+  // Asked of the document itself, since the agent has not seen a page that a guest has opened.
+  const [held] = (await visit.ask(main, "search", ":root", "read")).found;
+  if (!held)
+    throw new Failure("not_actionable", "the page is empty. Nothing was pressed. Try again once it has loaded.");
+  const root = toTarget(visit, main, held);
   return { ...root, control: { url: visit.page.url, handle: root.handle, role: "document", name: "", markup: "" } };
 }
 

@@ -1,7 +1,7 @@
 // Loading a page again after a transient failure. Nothing but a GET is ever sent twice.
 import { count } from "../core/text.js";
 import type { Action } from "./action.js";
-import { pageFailure, wasPosted } from "./evidence.js";
+import { isSafeToReload, pageFailure } from "./evidence.js";
 import { giveWay } from "./give-way.js";
 import { look } from "./observe.js";
 
@@ -12,7 +12,7 @@ const LONGEST_WAIT_MS = 15_000;
 
 function mayRetry({ visit: { page }, start }: Action): boolean {
   if (page.navigation.commits === start.commits || !pageFailure(page)?.transient) return false;
-  return page.network.documentOf(page.navigation.loaderId) !== undefined && !wasPosted(page);
+  return isSafeToReload(page);
 }
 
 export async function retryWhileTransient(action: Action): Promise<void> {

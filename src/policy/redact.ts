@@ -27,6 +27,10 @@ export function withMasks(text: string, spans: readonly Span[]): string {
   return masked + text.slice(from);
 }
 
+function withoutUrlPasswords(text: string): string {
+  return text.replace(PASSWORD_IN_URL, `$1${MASK}`).replace(PASSWORD_IN_QUERY, `$1${MASK}`);
+}
+
 /** Masks the owner's secrets and the passwords that it has been told of, in their usual encodings, and those in an address. */
 export class Redactor {
   /** Kept apart, so that a page full of password fields cannot push out those that the agent typed. */
@@ -78,7 +82,12 @@ export class Redactor {
     // Our own words are left alone, or a page could blank them by putting them in a password field.
     const ours = this.edition > 0 ? (OUR_WORDS.exec(line)?.[0] ?? "") : "";
     const masked = this.edition > 0 ? ours + this.#maskKnown(line.slice(ours.length)) : line;
-    return masked.replace(PASSWORD_IN_URL, `$1${MASK}`).replace(PASSWORD_IN_QUERY, `$1${MASK}`);
+    return withoutUrlPasswords(masked);
+  }
+
+  /** For a reader whose guesses are not heard. A mask at a cut would tell them that a value starts or ends so. */
+  applyToWhole(text: string): string {
+    return withoutUrlPasswords(withMasks(text, this.spans(text)));
   }
 
   #maskKnown(text: string): string {

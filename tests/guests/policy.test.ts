@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { auditOf } from "../support/audit-lines.ts";
 import { openViewer } from "../support/dashboard.ts";
 import { admitted, answerCard, cardOf } from "../support/guests.ts";
@@ -8,15 +8,15 @@ import { outcome, requestOf } from "../support/scenes.ts";
 import { tabOf, useWorld } from "../support/world.ts";
 
 const SECRET = "tangerine-4711";
+const POLICY =
+  "dev_hosts: []\nallow: [127.0.0.1, localhost]\ndeny: [denied.test]\nsensitive_patterns: [127.0.0.1/vault]";
 const { world, site, agent } = useWorld({
   config: `browser: { args: ["--host-resolver-rules=MAP *.test 127.0.0.1"] }`,
 });
 const owner = ownerOf(world);
 let host: Awaited<ReturnType<typeof openViewer>>;
 beforeAll(async () => {
-  owner.setPolicy(
-    "dev_hosts: []\nallow: [127.0.0.1, localhost]\ndeny: [denied.test]\nsensitive_patterns: [127.0.0.1/vault]",
-  );
+  owner.setPolicy(POLICY);
   await owner.start();
   host = await openViewer(owner);
 });
@@ -25,8 +25,12 @@ const elsewhere = (name, url) => url.replace("127.0.0.1", `${name}.test`);
 
 /** A guest in a new tab of the agent's, which is then the only one. */
 async function scene(role, html) {
-  await agent.call("close");
   const tab = tabOf(await agent.open(html));
+  onTestFinished(async () => {
+    // The agent's own close would first wait for the guest's hands to be still.
+    await host.ask("tab.close", { tab });
+    await agent.call("close");
+  });
   const guest = await admitted(host, world.project, role, [tab]);
   return Object.assign(guest, { tab, give: (...events) => guest.ask("tab.input", { tab, events: events.flat() }) });
 }
@@ -35,7 +39,11 @@ describe("a guest who drives", () => {
   const pays = (path) => `<button ${at(0)} onclick="fetch('${path}', {method: 'POST'})">Pay now</button>`;
 
   test("types freely, without the clipboard or secrets, and is named to the agent and in the log", async () => {
-    const guest = await scene("drive", `<input ${at(0)} aria-label="Note" oninput="document.title = this.value">`);
+    const guest = await scene(
+      "drive",
+      `<input ${at(0)} aria-label="Note" oninput="document.title = this.value"
+        onkeydown="for (const end = Date.now() + 100; event.key === 'z' && Date.now() < end; );">`,
+    );
     await guest.give(click(100, 20), typed("quokka"), { kind: "text", text: " {{secret:token}}" });
     await until(() => guest.stay().tabs[0].title).toBe("quokka {{secret:token}}");
     for (const keys of [press("c", 2), press("x", 4), press("v", 2), press("Insert", 8)])
@@ -44,6 +52,12 @@ describe("a guest who drives", () => {
     const lines = auditOf(world).filter(({ task, tool }) => task === guest.id && tool === "guest input");
     expect(lines).toMatchObject([{ agent: "guest Ada", tab: guest.tab, origin: site.url("") }]);
     expect(JSON.stringify(auditOf(world))).not.toContain("quokka");
+
+    // The page is slow to take this key, so the pause comes before the last of them.
+    const typing = expect(guest.give(Array(100).fill(press("z")[0]))).rejects.toThrow(/^paused: /);
+    await host.ask("agents.pause");
+    onTestFinished(() => host.ask("agents.resume"));
+    await typing;
   });
 
   test("needs the owner's yes to pay, by whichever input, and has no use of the agent's grant", async () => {
@@ -90,6 +104,34 @@ describe("a guest who drives", () => {
     expect(site.received("/paid")).toHaveLength(2);
   });
 
+  test("cannot send a form again by reloading its answer", async () => {
+    const answer = site.page("<title>Sent</title>", "/sent");
+    const guest = await scene("drive", `<form method="post" action="${answer}"><button ${at(0)}>Next</button></form>`);
+    await guest.give(click(100, 20));
+    await until(() => guest.stay().tabs[0].title).toBe("Sent");
+    await expect(guest.ask("tab.history", { tab: guest.tab, go: "reload" })).rejects.toThrow(/^denied: reloading/);
+    expect(site.received("/sent")).toHaveLength(1);
+  });
+
+  test("neither reads nor accepts the dialog of a frame that is not allowed, and cannot fill the log by trying", async () => {
+    const guest = await scene(
+      "drive",
+      `<button ${at(0)} onclick="frames[0].postMessage(0, '*')">Options</button>
+      <iframe ${at(50)} src="${site.crossPage("<script>onmessage = () => confirm('Hush')</script>")}"></iframe>`,
+    );
+    const answer = (accept) => guest.ask("tab.dialog", { tab: guest.tab, accept });
+    await guest.give(click(100, 20));
+    await until(() => guest.stay().tabs[0].dialog?.message).toBe("Hush");
+    owner.setPolicy(POLICY.replace(", localhost", ""));
+    onTestFinished(() => owner.setPolicy(POLICY));
+    await until(() => guest.stay().tabs[0].dialog.message).toContain("does not let guests see");
+    for (let tries = 0; tries < 60; tries++) await expect(answer(true)).rejects.toThrow(/^policy: /);
+    expect(auditOf(world).filter(({ task, outcome }) => task === guest.id && outcome === "policy").length).toBeLessThan(
+      40,
+    );
+    await answer(false);
+  });
+
   test("needs it to drag, and to accept a dialog", async () => {
     const guest = await scene(
       "drive",
@@ -123,9 +165,11 @@ describe("a guest who drives", () => {
     await answerCard(host, "sensitive", "task");
     await going;
     await until(() => guest.stay().tabs[0]).toMatchObject({ title: "Vault", loading: false });
-    const refused = expect(guest.give(click(100, 20))).rejects.toThrow(/^denied: /);
-    await answerCard(host, "sensitive_action");
-    await refused;
+    for (const events of [press("#", 1), click(100, 20)]) {
+      const refused = expect(guest.give(events)).rejects.toThrow(/^denied: /);
+      await answerCard(host, "sensitive_action");
+      await refused;
+    }
     expect(site.received("/opened")).toEqual([]);
     const lines = auditOf(world).filter(({ task, tool }) => task === guest.id && tool === "guest navigate");
     expect(lines.map((line) => line.outcome)).toEqual(["policy", "policy", "denied", "ok"]);
@@ -158,6 +202,11 @@ test("a guest who approves answers a shared tab's requests, once or for the task
   await until(() => guest.stay().cards[0]?.id).toBe(away);
   await guest.ask("card.deny", { id: away, note: "Not there" });
   expect(await agent.fails("denied", "wait_for", { id: away })).toContain(`the guest Ada refused ${away}`);
+
+  const script = requestOf(await agent.call("evaluate", { function: "() => document.cookie" }));
+  await expect(guest.ask("card.approve", { id: script, scope: "once" })).rejects.toThrow(/^not_found: /);
+  await answerCard(host, "script");
+  await agent.fails("denied", "wait_for", { id: script });
 
   const takeover = requestOf(await agent.call("ask_owner", { reason: "Sign in" }));
   await until(() => guest.stay()).toMatchObject({
@@ -210,7 +259,7 @@ describe("a guest's frames", () => {
     await owner.run(["secret", "set", "token", "--domain", "127.0.0.1"], { input: SECRET });
     const guest = await scene(
       "drive",
-      `${STYLE}${HUES}<p>${SECRET}</p><span id="closed"></span><p id="passing"></p>
+      `<title>${SECRET} tange…</title>${STYLE}${HUES}<p>${SECRET}</p><span id="closed"></span><p id="passing"></p>
       <iframe style="position: fixed; bottom: 0; width: 700px" src="${site.crossPage(`${STYLE}<p>${SECRET}</p>`)}"></iframe>
       <script>document.getElementById("closed").attachShadow({ mode: "closed" }).innerHTML = '${STYLE.replace("\n", "")}<p>${SECRET}</p>';
       function flash(left = 20) {
@@ -222,6 +271,8 @@ describe("a guest's frames", () => {
     );
     await watch(guest, "full", guest.tab);
     await until(() => colourOf(guest.last("frame"))).toBe("g");
+    // A mask on its beginning would let a driver spell it out, by searching a site that puts the words in its title.
+    await until(() => guest.stay().tabs[0].title).toBe("••• tange…");
     await guest.give(press("a", 2));
     await until(() => colourOf(guest.last("frame"))).toBe("b");
     expect(reds(guest)).toEqual([]);
@@ -254,7 +305,7 @@ describe("a guest's frames", () => {
     expect(JSON.stringify(guest.events.stay)).not.toMatch(/Hush|unlisted/);
     const order = [];
     const acknowledge = guest.onEvent;
-    guest.onEvent = (event, data) => order.push(data.state ?? event) && acknowledge(event, data)?.catch?.(() => {});
+    guest.onEvent = (event, data) => order.push(data.state ?? event) && acknowledge(event, data);
     await host.ask("guests.remove", { guest: guest.id });
     expect(await guest.closed).toBe(4401);
     expect(order.at(-1)).toBe("gone");

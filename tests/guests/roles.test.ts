@@ -203,6 +203,8 @@ test("messages go between a guest, the owner and a shared tab's agent, and a flo
   expect(said.at(-1).reason.message).toMatch(/^rate_limit: /);
   for (let sent = 0; sent < 5000; sent++) void other.ask("guest.point", { at: null }).catch(() => {});
   expect(await other.closed).toBe(1006);
+  void guest.ask("frame.watch", { tabs: Array(400_000).fill(0) });
+  expect(await guest.closed).toBe(1006);
   expect(await agent.call("snapshot")).toContain("Work");
 });
 

@@ -4,7 +4,8 @@ import { expect } from "vitest";
 /** Watches tabs as the dashboard's page does: each frame is reported as shown. */
 export function watch(viewer, size, ...tabs) {
   viewer.events.frame.length = 0;
-  viewer.onEvent = (event, data) => event === "frame" && viewer.ask("frame.shown", { tab: data.tab });
+  // A guest may have gone by the time that this arrives.
+  viewer.onEvent = (event, data) => event === "frame" && viewer.ask("frame.shown", { tab: data.tab }).catch(() => {});
   return viewer.ask("frame.watch", { tabs: tabs.map((tab) => ({ tab, size })) });
 }
 
@@ -36,7 +37,13 @@ export const until = (read) => expect.poll(read, { interval: 25 });
 
 const { jpegjs } = createRequire(import.meta.url)("playwright-core/lib/utilsBundle");
 
-export const pixelsOf = ({ data }) => jpegjs.decode(Buffer.from(data, "base64"));
+let decoded: { data: string; pixels: ReturnType<typeof jpegjs.decode> } | undefined;
+
+/** Decoding is slow, and a poll looks at the same frame many times. */
+export function pixelsOf({ data }) {
+  if (decoded?.data !== data) decoded = { data, pixels: jpegjs.decode(Buffer.from(data, "base64")) };
+  return decoded.pixels;
+}
 
 /** Which of red, green and blue are bright in the middle of a frame: "r", "gb", "rgb" for white. */
 export function colourOf(frame) {

@@ -6,8 +6,11 @@ import type { Guest } from "./guest.js";
 import { ForGuest } from "./refusals.js";
 import { whyWithheld } from "./sight.js";
 
-/** Not an upload or a drop, which name the owner's files; nor a borrow, a takeover or an admission. */
-const KINDS = /^(pay|delete|publish|send|submit|open|sensitive|sensitive_action|dialog_accept|script|drag)$/;
+/**
+ * Not an upload or a drop, which name the owner's files; nor a script, which can read their cookies and passwords; nor a
+ * borrow, a takeover or an admission.
+ */
+const KINDS = /^(pay|delete|publish|send|submit|open|sensitive|sensitive_action|dialog_accept|drag)$/;
 
 function tabFor(guest: Guest, { task, request, question }: OpenQuestion): string | undefined {
   const tab = task.holds.tabOf(request.id);

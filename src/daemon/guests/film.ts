@@ -84,7 +84,8 @@ export function framesFor(guest: Guest): FrameSource {
     guest.sees(tab) && tab.page === page && !page.life.aborted && whyWithheld(guest, tab) === undefined;
 
   return async (id, _size, after, until) => {
-    if (after) await until.sleep(REST_MS);
+    // Before the first one too, or asking afresh again and again would bring frames without limit.
+    await until.sleep(REST_MS);
     for (let isDue = true; ; until.throwIfAborted()) {
       const tab = guest.parts.tabs.get(id);
       const page = tab?.page;

@@ -7,9 +7,10 @@ import type { Tab } from "../tabs/tab.js";
 import { cardsFor } from "./approvals.js";
 import { isDoubtful } from "./film.js";
 import type { Guest } from "./guest.js";
-import { whyWithheld } from "./sight.js";
+import { hasBarredDialog, whyWithheld } from "./sight.js";
 
 const DOUBTFUL = "This page cannot be checked for secrets just now, so it is not shown.";
+const BARRED = "This dialog is from a frame that the owner's policy does not let guests see.";
 
 function sharedTab(guest: Guest, tab: Tab): SharedTab {
   const { id, page, task, free } = tab;
@@ -17,11 +18,12 @@ function sharedTab(guest: Guest, tab: Tab): SharedTab {
   const withheld = whyWithheld(guest, tab);
   if (withheld || !page)
     return { id, agent, url: "", title: "", loading: false, dialog: null, withheld: withheld ?? null };
-  const shown = (text: string, length: number): string => clip(task.redactor.apply(text), length);
+  const shown = (text: string, length: number): string => clip(task.redactor.applyToWhole(text), length);
   const { dialog, url, navigation } = page;
   // A token in an address could open the owner's session elsewhere. A page without a title has its address for one.
   const isPrivate = isPrivateUrl(url);
   const title = currentTitle(page);
+  const isBarred = hasBarredDialog(page);
   return {
     id,
     agent,
@@ -31,8 +33,8 @@ function sharedTab(guest: Guest, tab: Tab): SharedTab {
     dialog: dialog
       ? {
           type: dialog.type,
-          message: shown(dialog.message, 2000),
-          defaultText: shown(dialog.defaultPrompt ?? "", 2000),
+          message: isBarred ? BARRED : shown(dialog.message, 2000),
+          defaultText: isBarred ? "" : shown(dialog.defaultPrompt ?? "", 2000),
         }
       : null,
     withheld: isDoubtful(tab) ? DOUBTFUL : null,

@@ -35,7 +35,7 @@ class Seat {
     const { guest } = this;
     const role = roleOf(guest);
     if (this.#viewers.size >= MAX_PAGES) [...this.#viewers.keys()][0]?.signOut();
-    const viewer = new Viewer(socket, publicKey, role, this.#actions.handlers, () => this.#pace.take());
+    const viewer = new Viewer(socket, publicKey, role, this.#actions.handlers, (cost) => this.#pace.take("", cost));
     this.#viewers.set(viewer, { role, told: "" });
     this.#count();
     viewer.life.onAbort(() => {

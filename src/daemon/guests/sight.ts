@@ -1,9 +1,15 @@
 // Whether a guest may see what a shared tab shows now.
+import type { Page } from "../../page/page.js";
 import type { Tab } from "../tabs/tab.js";
 import type { Guest } from "./guest.js";
 
 export const TAKEN_OVER = "The owner has taken this tab over. You see it again once they hand it back.";
 const NOT_ALLOWED = "This tab shows a page that the owner's policy does not let guests see.";
+
+/** The open dialog is that of a frame which is blacked out. */
+export function hasBarredDialog({ dialog, frames }: Page): boolean {
+  return dialog !== undefined && frames.barOn(frames.get(dialog.frameId)) !== undefined;
+}
 
 /** In words for the guest. */
 export function whyWithheld({ parts, project }: Guest, tab: Tab): string | undefined {

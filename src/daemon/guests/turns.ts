@@ -1,11 +1,10 @@
 // Guests take turns in a tab, or one could move the focus after another's key was judged.
 import { Deadline, ignore } from "../../core/deadline.js";
+import { LONGEST_MS } from "../../core/duration.js";
 import { Lane } from "../tabs/lane.js";
 import type { Tab } from "../tabs/tab.js";
 import type { Task } from "../tasks.js";
 import { ForGuest } from "./refusals.js";
-
-const LONGEST_WAIT_MS = 24 * 86_400_000;
 
 const turns = new WeakMap<Tab, Turns>();
 
@@ -34,7 +33,7 @@ export class Turns {
       const watch = new Deadline();
       const earlier = task.holds.count;
       const noted = task.holds.changed
-        .until(() => task.holds.count > earlier, LONGEST_WAIT_MS, watch)
+        .until(() => task.holds.count > earlier, LONGEST_MS, watch)
         .then(() => {
           this.isAsking = true;
           this.#questions++;

@@ -1,8 +1,10 @@
 // One guest at the wheel of one shared tab: their input, address bar and dialogs, each held to the policy.
 import { Deadline, ignore } from "../../core/deadline.js";
+import { LONGEST_MS } from "../../core/duration.js";
 import { Failure } from "../../core/errors.js";
+import { Rate } from "../../core/rate.js";
 import type { LiveInput } from "../../dashboard/table.js";
-import { wasPosted } from "../../page/evidence.js";
+import { isSafeToReload } from "../../page/evidence.js";
 import { passClick, passGuestDrag, passGuestKeys } from "../../page/guest-gate.js";
 import { prepareToLeave } from "../../page/navigate.js";
 import type { Page } from "../../page/page.js";
@@ -21,17 +23,18 @@ import type { Task } from "../tasks.js";
 import { type Gesture, Gestures } from "./gestures.js";
 import type { Guest } from "./guest.js";
 import { ForGuest, notShared, toldToGuest } from "./refusals.js";
-import { whyWithheld } from "./sight.js";
+import { hasBarredDialog, whyWithheld } from "./sight.js";
 import { Turns } from "./turns.js";
 
 /** Input that follows within this time belongs to the same line of the audit log. */
 const BURST_MS = 5000;
-const LONGEST_WAIT_MS = 24 * 86_400_000;
 
 export class Wheel implements Driver {
   readonly life: Deadline;
   readonly #gestures = new Gestures();
   readonly #hands: Hands;
+  /** A refusal costs the guest nothing, so without a limit they could fill the audit log. */
+  readonly #refusals = new Rate(20, 0.2);
   #burstAt = Number.NEGATIVE_INFINITY;
 
   constructor(
@@ -45,7 +48,7 @@ export class Wheel implements Driver {
     this.life = new Deadline(tab.use);
     this.#hands = new Hands(tab, page, guest.name);
     const leave = (): void => this.life.abort(notShared());
-    guest.parts.guests.changed.until(() => !guest.sees(tab), LONGEST_WAIT_MS, this.life).then(leave, ignore);
+    guest.parts.guests.changed.until(() => !guest.sees(tab), LONGEST_MS, this.life).then(leave, ignore);
   }
 
   auditAhead(kind: string, origin: string | undefined, flush: boolean): void {
@@ -53,7 +56,7 @@ export class Wheel implements Driver {
   }
 
   refused(failure: Failure): void {
-    this.#audit("guest navigate", failure.code);
+    if (this.#refusals.take()) this.#audit("guest navigate", failure.code);
     this.tell(`The next page was not opened: ${toldToGuest(failure).message}`);
   }
 
@@ -77,9 +80,11 @@ export class Wheel implements Driver {
   async go(where: "back" | "forward" | "reload"): Promise<void> {
     const { page } = this;
     const { session } = page;
-    if (where === "reload" && wasPosted(page))
-      throw new ForGuest("denied", "reloading would send this page's form again, which a guest cannot do.");
-    if (where === "reload") return this.#depart(page.url, () => session.send("Page.reload", {}));
+    const checkReload = (): void => {
+      if (!isSafeToReload(page))
+        throw new ForGuest("denied", "reloading might send a form again, which a guest cannot do. Type an address.");
+    };
+    if (where === "reload") return this.#depart(page.url, () => session.send("Page.reload", {}), checkReload);
     if (this.tab.tenure === "lent") throw new ForGuest("denied", "this tab's history is the owner's. Type an address.");
     const { currentIndex, entries } = await session.send("Page.getNavigationHistory");
     const entry = entries[currentIndex + (where === "back" ? -1 : 1)];
@@ -95,6 +100,8 @@ export class Wheel implements Driver {
     return this.#inTurn("guest dialog", async (deadline) => {
       this.#checkShown();
       if (!dialog || page.dialog !== dialog) throw gone;
+      if (accept && dialog.type !== "alert" && hasBarredDialog(page))
+        throw new ForGuest("policy", "you cannot accept a dialog that you may not read. You can cancel it.");
       if (accept && dialog.type !== "alert") {
         const [use, rules] = [acceptanceOf(page, dialog, text), new ToolRules(guest.parts, tab, undefined, task)];
         rules.unlessDenied(use);
@@ -146,7 +153,8 @@ export class Wheel implements Driver {
         return work(deadline);
       });
     } catch (error) {
-      if (error instanceof Failure && ["policy", "denied"].includes(error.code)) this.#audit(tool, error.code, url);
+      const isRefusal = error instanceof Failure && ["policy", "denied"].includes(error.code);
+      if (isRefusal && this.#refusals.take()) this.#audit(tool, error.code, url);
       throw error;
     } finally {
       deadline.dispose();
@@ -155,6 +163,9 @@ export class Wheel implements Driver {
 
   async #perform(gesture: Gesture, deadline: Deadline): Promise<void> {
     const { tab, page, guest, task } = this;
+    // One turn may hold many gestures.
+    deadline.throwIfAborted();
+    guest.parts.pause.check(task);
     this.#checkShown();
     if (gesture.kind === "glide") return this.#hands.give(gesture.events);
     if (page.dialog || page.navigation.destination)
@@ -185,16 +196,19 @@ export class Wheel implements Driver {
     return this.page.frames.documents().map((document) => document.ask("disarm").catch(ignore));
   }
 
-  #depart(url: string, go: () => Promise<unknown>): Promise<void> {
+  /** `check` throws if the page may not be left that way. The page may change during any wait. */
+  #depart(url: string, go: () => Promise<unknown>, check?: () => void): Promise<void> {
     const { tab, page, task, guest } = this;
     const { parts } = guest;
     const rules = () => parts.policies.of(guest.project, tab.profile);
     const work = async (deadline: Deadline): Promise<void> => {
+      check?.();
       refusePrivateInput(rules(), url, url, "");
       const wish = { url, rules, hasPass: () => false, outcome: "" };
       const passes = await obtainAddress(parts, () => ({ task, deadline, tab }), wish);
       tab.presence.touch(guest.name);
       if (!(await deadline.race(prepareToLeave(page)))) throw new Failure("unresponsive", "the page does not answer.");
+      check?.();
       tab.host.sites.follow(this, passes);
       this.#audit("guest navigate", "ok", url);
       go().catch(ignore);
