@@ -20,7 +20,7 @@ function report(input: OwnerInput, isSecret: boolean): void {
 }
 
 export function holdsSecret(field: Element): boolean {
-  return isPassword(field) || (field instanceof HTMLInputElement && field.autocomplete === "one-time-code");
+  return isPassword(field) || (field instanceof HTMLInputElement && field.autocomplete.includes("one-time-code"));
 }
 
 function typedIn(field: Element): string | undefined {

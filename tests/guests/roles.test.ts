@@ -84,13 +84,15 @@ test("--all-tabs shares what the project's agents open later, and --stay ends a 
   const guest = await knock(await owner.json("invite", "--role", "watch", "--all-tabs"), "Ada");
   await answerCard(host, "guest", "once");
   const { tab: owners } = await host.ask("profile.open", { name: "default" });
-  const tab = await newTab("<title>Later</title>");
+  const tab = await newTab(`<title>Later</title><a href="${site.page("Hush")}" target=_blank>More</a>`);
   await until(() => tabsOf(guest)).toContain(tab);
   expect(tabsOf(guest)).not.toContain(owners);
   await host.ask("guests.share", { guest: guest.id, tab, shared: false });
   await until(() => tabsOf(guest)).not.toContain(tab);
+  const [, popup] = /^popup: (t\d+)/m.exec(await agent.call("click", { target: "More", tab }));
+  expect((await owner.json("guests")).guests[0].tabs).not.toContain(popup);
   await guest.ask("guest.leave");
-  await agent.call("tabs", { action: "close", tab });
+  for (const one of [popup, tab]) await agent.call("tabs", { action: "close", tab: one });
 
   const brief = await knock(await owner.json("invite", "--role", "watch", "--stay", "50ms"), "Bob");
   await answerCard(host, "guest", "once");

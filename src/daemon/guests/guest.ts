@@ -1,4 +1,5 @@
 // One person whom the owner has invited, and the tabs that they see.
+import { OWN } from "../../browser/profiles.js";
 import { Deadline } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import type { GuestRole, Parting } from "../../dashboard/views.js";
@@ -91,6 +92,13 @@ export class Guest {
     this.parts.guests.changed.notify();
   }
 
+  /** Call as a tab opens a popup. */
+  notePopup(opener: Tab, popup: Tab): void {
+    // It shows nothing that the guest's agent could not have opened in its own tab.
+    if (opener.task.guest === this && !opener.takeover) this.share(popup);
+    else if (this.#withdrawn.has(opener)) this.#withdrawn.add(popup);
+  }
+
   /** The tab has a new holder, whom the owner did not have in mind when they chose it. */
   lapse(tab: Tab): void {
     if (this.#shared.delete(tab)) this.parts.guests.changed.notify();
@@ -115,8 +123,8 @@ export class Guest {
   #isChosen(tab: Tab): boolean {
     if (tab.closed || this.parts.tabs.get(tab.id) !== tab) return false;
     if (this.#shared.has(tab)) return true;
-    const { task, tenure } = tab;
-    const isProjects = !task.isOwners && task.project === this.project && tenure === "opened";
+    const { task, profile } = tab;
+    const isProjects = !task.isOwners && task.project === this.project && profile !== OWN;
     return this.seesAll && isProjects && !this.#withdrawn.has(tab);
   }
 }

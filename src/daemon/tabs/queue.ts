@@ -86,8 +86,7 @@ export class TabQueue {
     if (isUnattended || opener.closed || waiting >= MAX_WAITING_POPUPS) return undefined;
     const popup = Object.assign(new Tab(tabs.nextId(), task, profile, this.parts), { opener: opener.id });
     tabs.add(popup);
-    // It shows nothing that the guest's agent could not have opened in its own tab.
-    if (!opener.takeover) task.guest?.share(popup);
+    for (const guest of this.parts.guests.all()) guest.notePopup(opener, popup);
     const ticket: Ticket = {
       id: this.parts.nextRequestId(),
       project: task.project,
