@@ -7,6 +7,8 @@ export const KINDS = [
   "goto",
   "fill",
   "click",
+  "doubleclick",
+  "hover",
   "press",
   "scroll",
   "upload",
@@ -33,6 +35,8 @@ const SHAPES: Record<Kind, { target: Use; value: Use; valueIs?: string }> = {
   goto: { target: "unused", value: "needed", valueIs: "the URL" },
   fill: { target: "needed", value: "needed", valueIs: "what to set" },
   click: { target: "needed", value: "unused" },
+  doubleclick: { target: "needed", value: "unused" },
+  hover: { target: "needed", value: "unused" },
   press: { target: "optional", value: "needed", valueIs: "the key" },
   scroll: { target: "optional", value: "optional" },
   upload: { target: "optional", value: "needed", valueIs: "a path, or a list of paths" },
@@ -57,6 +61,7 @@ function aliases<T extends string>(words: Partial<Record<T, string>>): Map<strin
 const OTHER_KINDS = aliases<Kind>({
   goto: "navigate open visit",
   fill: "type select selectoption set choose check uncheck",
+  doubleclick: "dblclick",
   press: "presskey",
   upload: "fileupload",
   wait: "waitfor",
@@ -99,9 +104,13 @@ export function listOf(value: Value | undefined): string[] {
   return value === undefined ? [] : [value].flat().map(String);
 }
 
+export function clicks(kind: Kind | undefined): boolean {
+  return kind === "click" || kind === "doubleclick";
+}
+
 /** Any of these may send a form. */
 export function maySubmit({ do: kind }: Step): boolean {
-  return kind === "click" || kind === "press" || kind === "dialog";
+  return clicks(kind) || kind === "press" || kind === "dialog";
 }
 
 /** A step in a few words. It leaves out what a fill would type. */
@@ -171,7 +180,8 @@ export function readStep(given: unknown): { step?: Step; faults: string[] } {
   // A step with one argument may have it under the other name.
   if ((SHAPES[kind].target === "unused" || kind === "press") && value === undefined)
     [target, value] = [undefined, target];
-  if (kind === "click" && target === undefined && typeof value === "string") [target, value] = [value, undefined];
+  if ((clicks(kind) || kind === "hover") && target === undefined && typeof value === "string")
+    [target, value] = [value, undefined];
   const step = { do: kind, target, value };
   faults.push(...shapeFaults(step));
   return faults.length > 0 ? { faults } : { step, faults };

@@ -111,11 +111,14 @@ export function describeChanges(changes: readonly Change[], maxLines: number): E
     ...present.filter(({ node }) => !isUrgent(node)),
   ];
   const depths = new Map<TreeNode | undefined, number>();
+  // The parent may be left out, as a wrapper that was drawn again unchanged is.
+  const depthUnder = (node: TreeNode | undefined): number =>
+    node ? (depths.get(node) ?? depthUnder(node.parent) - 1) + 1 : 0;
   const entries: Entry[] = (present.length > maxLines / 3 ? urgentFirst : present)
     .slice(0, maxLines)
     .filter(listed)
     .map(({ mark, node }) => {
-      const depth = (depths.get(node.parent) ?? -1) + 1;
+      const depth = depthUnder(node.parent);
       depths.set(node, depth);
       const line = lineOf(node, depth);
       line.states = line.states?.filter((state) => state !== "active");

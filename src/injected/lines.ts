@@ -70,7 +70,8 @@ function wantsRef(node: TreeNode): boolean {
 
 function urlHint(link: Element): string[] {
   const href = link.getAttribute("href");
-  return href ? [`url=${quote(clip(href, 200))}`] : [];
+  // A link that only runs a script has no address to tell it by.
+  return href && !/^\s*(#!?$|javascript:)/i.test(href) ? [`url=${quote(clip(href, 200))}`] : [];
 }
 
 /** A line without a ref. It also serves for a node that has left the page. */
@@ -94,7 +95,8 @@ export function lineOf(node: TreeNode, depth: number, withRef = wantsRef(node)):
     states.push(matches(element, "[draggable=true]") ? "draggable" : "clickable");
   const words = line.name ?? node.text;
   if (node.actionable && !hasLetter(words) && !/\d/.test(words) && node.children.length === 0) {
-    states.push(...(node.role === "link" ? urlHint(element) : hintsFor(element, node)));
+    const address = node.role === "link" ? urlHint(element) : [];
+    states.push(...(address.length > 0 ? address : hintsFor(element, node)));
   }
   if (node.actionable && element === focusedElement()) states.push("active");
   if (withRef && element.isConnected) line.id = identify(element, node.role, nameOfNode(node));

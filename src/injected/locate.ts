@@ -85,6 +85,16 @@ function byName(target: string): TreeNode[] {
   return named.filter((node) => !named.some((other) => other.parent === node));
 }
 
+/** "Inbox (3)" for "Inbox": whoever plans a step cannot know the count. */
+function byNameBeforeCount(target: string): TreeNode[] {
+  return elementNodes().filter(
+    (node) =>
+      node.actionable &&
+      (node.label || wordsOf(node)).startsWith(target) &&
+      nameOfNode(node).replace(/ ?\(\d+\)$/, "") === target,
+  );
+}
+
 function byText(target: string): TreeNode[] {
   return [...currentTree().nodes.values()]
     .filter(({ text, source }) => text === target && !(source instanceof HTMLOptionElement))
@@ -143,6 +153,7 @@ export function search(target: string, purpose: Purpose): Matches {
     [2, () => named],
     [3, () => byText(wanted)],
     [3, () => byInnerText(wanted)],
+    [3, () => (purpose === "point" ? byNameBeforeCount(wanted) : [])],
     [4, () => bySelector(target)],
   ];
   for (const [rank, find] of quotesSecret(wanted) ? ways.slice(-1) : ways) {

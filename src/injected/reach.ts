@@ -18,10 +18,11 @@ import {
 } from "./dom.js";
 import { briefly, lineOf } from "./lines.js";
 import { descendants, type TreeNode, wordsOf } from "./node.js";
-import { walk } from "./observation.js";
+import { nodeFor, walk } from "./observation.js";
 import { openDialogs } from "./overview.js";
 import type { Entry, Point } from "./protocol.js";
 import { Refusal } from "./refusal.js";
+import { rowsOf } from "./rows.js";
 import { nextFrame } from "./waits.js";
 import { labelsOf } from "./world.js";
 
@@ -45,10 +46,17 @@ function isControl(element: Element): boolean {
   return CONTROL_ROLES.has(roleOf(element));
 }
 
+/** A diagram's label lets the pointer through to the shape of its group, which is what a person clicks by it. */
+function isShapeUnder(label: Element, hit: Element): boolean {
+  const group = hit.parentElement;
+  const isLabel = label instanceof SVGTextContentElement && getComputedStyle(label).pointerEvents === "none";
+  return isLabel && hit instanceof SVGGeometryElement && group instanceof SVGGElement && group.contains(label);
+}
+
 /** Whether a click on `hit` is a click on `element`. */
 function reaches(element: Element, hit: Element | null): boolean {
   if (!hit) return false;
-  if (holds(element, hit)) return true;
+  if (holds(element, hit) || isShapeUnder(element, hit)) return true;
   const control = closest(hit, isControl);
   if (control) return holds(control, element) && !isControl(element);
   return labelsOf(element).some((label) => holds(label, hit));
@@ -112,6 +120,13 @@ export function coveredBy(hit: Element | null, element: Element): Refusal {
   );
 }
 
+/** A row often shows its buttons only under the pointer. */
+function hidden(element: Element): Refusal {
+  const row = rowsOf(element).find(isVisible);
+  if (!row) return obstacle("it is not visible");
+  return obstacle("it is not visible, and may show only while you hover over its row", [lineOf(nodeFor(row), 0, true)]);
+}
+
 function mayBeMoving(element: Element): boolean {
   return mutatedJustNow() || [...selfAndAncestors(element)].some((moved) => moved.getAnimations().some(movesSomething));
 }
@@ -146,7 +161,7 @@ export async function reach(
     ...labelsOf(element).filter(() => matches(element, "[type=checkbox], [type=radio], [type=file]")),
   ].filter(isVisible);
   const [surface] = surfaces;
-  if (!surface) throw obstacle("it is not visible");
+  if (!surface) throw hidden(element);
   const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
   if (options.enabled && isDisabled(control)) throw obstacle("it is disabled");
   if (mayBeMoving(surface) && !(await holdsStill(surface)) && !options.lastTry) throw obstacle("it keeps moving");

@@ -15,6 +15,7 @@ export type Button = "left" | "right" | "middle";
 
 /** The visit's heartbeat watches the main frame; this catches input stuck in a cross-site frame. */
 const UNACKNOWLEDGED_MS = 8500;
+const NO_KEY: Key = { key: "Unidentified", code: "", keyCode: 0 };
 const BUTTON_BITS: Record<Button, number> = { left: 1, right: 2, middle: 4 };
 
 /** Sends events back to back, and waits until the page has handled them all. */
@@ -97,11 +98,15 @@ function insertSecret(visit: Visit, document: PageDocument, text: string, asKey:
   return dispatch(visit, () => [insert()]);
 }
 
-export async function insertText(visit: Visit, text: string): Promise<void> {
+/** `releases` ends it with the release of no key in particular, as a phone's keyboard does. Many pages wait for one. */
+export async function insertText(visit: Visit, text: string, { releases = false } = {}): Promise<void> {
   if (visit.secretFor) return insertSecret(visit, visit.secretFor, text, false);
   // The browser takes a lone line break for Enter, and submits the form.
   if (/^[\r\n]+$/.test(text)) await passKeys(visit, [keyNamed("Enter")]);
-  return dispatch(visit, () => [visit.page.session.send("Input.insertText", { text })]);
+  return dispatch(visit, () => [
+    visit.page.session.send("Input.insertText", { text }),
+    ...(releases ? keysUp(visit, [NO_KEY]) : []),
+  ]);
 }
 
 export async function typeKeys(visit: Visit, text: string, onSent?: (character: string) => void): Promise<void> {

@@ -63,7 +63,7 @@ async function sendText(action: Action, target: Target, text: string, typing: Ty
     if (did) action.begin(did, target);
     if (typing.replace && (typing.slowly || text === "")) await pressKeys(visit, [keyNamed("Backspace")]);
     if (typing.slowly) await typeRest();
-    else if (rest) await insertText(visit, rest);
+    else if (rest) await insertText(visit, rest, { releases: true });
   });
   // After a person's input the keys go on, if the field is as they left it.
   for (;;) {

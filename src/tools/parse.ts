@@ -26,6 +26,14 @@ const ALIASES = new Map(
 );
 /** Playwright MCP's arguments that change nothing here. */
 const IGNORED = new Set(["element", "startElement", "endElement", "scale"]);
+/** And those that are not here, with what does their job. */
+const MISSING = new Map([
+  [
+    "browser_snapshot boxes",
+    "for an element's box, call browser_evaluate with a target and (e) => e.getBoundingClientRect()",
+  ],
+  ["browser_tabs isolatedContext", "for separate logins pass profile, which keeps them afterwards"],
+]);
 const MAX_REPAIRS = 4;
 
 export const commonInput = {
@@ -64,7 +72,10 @@ function repair(input: Fields, issue: z.core.$ZodIssue): boolean {
     path.reduce<unknown>((inner, key) => (isFields(inner) ? inner[key] : undefined), input);
   if (issue.code === "unrecognized_keys") {
     const fields = at(issue.path) as Fields;
-    const known = issue.keys.filter((key) => IGNORED.has(key) || ALIASES.has(key) || fields[key] === null);
+    const known = issue.keys.filter(
+      (key) =>
+        IGNORED.has(key) || ALIASES.has(key) || fields[key] === null || (key === "boxes" && fields[key] === false),
+    );
     for (const key of known) {
       const alias = ALIASES.get(key);
       if (alias) fields[alias] ??= fields[key];
@@ -84,6 +95,8 @@ function describe(issue: z.core.$ZodIssue, tool: Tool): string {
   const name = issue.path.join(".");
   if (issue.code === "unrecognized_keys") {
     const [key = ""] = issue.keys;
+    const instead = MISSING.get(`${tool.name} ${key}`);
+    if (instead) return `Playwright MCP's ${key} is not supported; ${instead}`;
     const [meant] = nearest(key, issue.path.length === 0 ? Object.keys(tool.input.shape) : [], { tolerance: 0.6 });
     return `${quote(clip(key, 40))} is not an argument${name ? ` of ${name}` : ""}${meant ? ` (did you mean ${meant}?)` : ""}`;
   }

@@ -161,7 +161,7 @@ export class TabRegister {
       `${id} ${tenure === "opened" ? (originOf(url) ?? "about:blank") : "(the owner's)"}${brackets(free ? ["released", ...(seat?.guards ?? [])] : [`leased to ${quote(holder.agent)}`])}`;
     const none = task.guest
       ? "you hold no tabs; pass a shared one that is released as tab, or ask its holder to hand it off"
-      : "you have no tabs; browser_navigate opens one";
+      : "you have no tabs of your own; browser_navigate opens one";
     return [...(own.length > 0 ? own.map(ownLine) : [none]), ...others.map(otherLine)];
   }
 

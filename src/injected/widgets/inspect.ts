@@ -114,5 +114,6 @@ export function stateOf(work: Work): WidgetState {
       .find(Boolean),
     open: isOpen(work),
     inDialog: inside(face, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]") !== undefined,
+    improvised: matches(face, "input:not([readonly], [role], [aria-expanded], [aria-haspopup], [aria-autocomplete])"),
   };
 }

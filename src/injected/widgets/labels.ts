@@ -2,7 +2,7 @@
 import { squash } from "../../core/text.js";
 import { holds, isElement, matches, parentOf } from "../dom.js";
 import { GROUP } from "./groups.js";
-import { hidesItself, inside, piecesIn, referenced, textOf } from "./looks.js";
+import { crossOfChip, hidesItself, inside, piecesIn, referenced, textOf } from "./looks.js";
 import { CONTROL, type Field, isKeySink, labelsFor, type Survey, TOGGLE } from "./survey.js";
 
 const MAX_LABEL = 200;
@@ -63,7 +63,8 @@ function preceding(field: Field, survey: Survey): string[] {
       if (!isElement(node) || node === native || hidesItself(node)) continue;
       if (survey.fieldsIn(node) > 0 || (node instanceof HTMLLabelElement && node.control && node.control !== native))
         return found;
-      if (matches(node, "button, [role=toolbar], [aria-live], :not(label):has(button ~ button)")) continue;
+      if (matches(node, "button, [role=toolbar], [aria-live], :not(label):has(button ~ button)") || crossOfChip(node))
+        continue;
       found.push(...wordings(node, field).filter((text) => /[\p{L}\d]/u.test(text)));
       if (matches(node, "label, legend, th, dt, h1, h2, h3, h4")) break;
     }

@@ -106,3 +106,10 @@ export function leadsAway(element: Element): boolean {
   const button = control as HTMLButtonElement | undefined;
   return Boolean(button?.form) && /^(submit|reset|image)$/.test(button?.type ?? "");
 }
+
+/** The one wordless button of an element that only its class marks as a chip. */
+export function crossOfChip(part: Element): Element | undefined {
+  if (!/\b(tag|chip|token|pill)\b/i.test(part.getAttribute("class") ?? "")) return undefined;
+  const [cross, another] = within(part, "button, [role=button]");
+  return cross && !another && textOf(cross) === "" && shows(part) && textOf(part) !== "" ? cross : undefined;
+}

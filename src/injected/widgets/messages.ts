@@ -87,6 +87,8 @@ export interface WidgetState {
   native?: string;
   open: boolean;
   inDialog: boolean;
+  /** A text box that does not say that it has a popup. Nothing promises that Escape closes only that. */
+  improvised: boolean;
 }
 
 export interface OptionList {

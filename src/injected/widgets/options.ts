@@ -1,7 +1,7 @@
 // The options that an open list offers, with roles or without.
 import { clip } from "../../core/text.js";
 import { closest, focusedElement, holds, matches, parentOf, selfAndAncestors } from "../dom.js";
-import { askHook, isDisabled, isReadOnly, nextFrame } from "../kit.js";
+import { askHook, isDisabled, isReadOnly, looksLikeTags, nextFrame } from "../kit.js";
 import { held, type Work } from "./holding.js";
 import { hasPointer, inside, leadsAway, piecesIn, shows, textOf, textsIn, within } from "./looks.js";
 import type { Choice, OptionList } from "./messages.js";
@@ -11,6 +11,7 @@ import { entryOf } from "./values.js";
 const OPTION = "[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]";
 const TICK_ROW = "label:has([type=checkbox], [type=radio])";
 const MAX_OPTIONS = 5000;
+const MAX_SIDE_GAP = 20;
 const LOADING = /^(loading|searching|fetching|please wait)\b/i;
 
 /** The rows of a list that has no roles: its items, or whatever the pointer's cursor marks out. */
@@ -38,7 +39,15 @@ function optionsOf(work: Work, popups: readonly Element[]): Element[] {
   const isLeaf = (option: Element): boolean => !option.querySelector(OPTION);
   if (marked.length > 0) return marked.filter(isLeaf);
   const declared = work.field.unmarked || matches(face, "[role=combobox], [aria-haspopup], [aria-autocomplete]");
-  return popups.filter((popup) => declared || isLayer(popup, work.field)).flatMap(rowsIn);
+  if (declared) return popups.flatMap(rowsIn);
+  // A fixed sidebar that was drawn again looks like a layer that has opened, but lies off to the side.
+  const box = work.field.frame.getBoundingClientRect();
+  const isInLine = (row: Element): boolean => {
+    const { left, right } = row.getBoundingClientRect();
+    return left < box.right + MAX_SIDE_GAP && right > box.left - MAX_SIDE_GAP;
+  };
+  const layers = popups.filter((popup) => isLayer(popup, work.field)).map(rowsIn);
+  return layers.filter((rows) => !looksLikeTags(face) || rows.some(isInLine)).flat();
 }
 
 function describe(option: Element): Choice {

@@ -1,10 +1,22 @@
 // What a field holds, as its page shows it.
 import { squash } from "../../core/text.js";
 import { closest, holds, matches, parentOf } from "../dom.js";
-import { checkedOf, isEditingHost, readField } from "../kit.js";
+import { checkedOf, isEditingHost, looksLikeTags, readField } from "../kit.js";
 import { bareTagsOf } from "./bare-tags.js";
 import { commonAncestor, memberName } from "./groups.js";
-import { captionOf, hasBorder, hasPointer, hidesItself, piecesIn, referenced, shows, textOf, within } from "./looks.js";
+import {
+  ancestors,
+  captionOf,
+  crossOfChip,
+  hasBorder,
+  hasPointer,
+  hidesItself,
+  piecesIn,
+  referenced,
+  shows,
+  textOf,
+  within,
+} from "./looks.js";
 import { COMBOBOX, CONTROL, type Field, isKeySink, SLIDER, TOGGLE } from "./survey.js";
 
 export const CHOICE = `${TOGGLE}, [aria-pressed]`;
@@ -78,16 +90,45 @@ export function chipsOf(field: Field): Chip[] {
     if (!(isRemover(remover) || isIcon(remover)) || holdsRemover(remover) || !remover.checkVisibility()) continue;
     const chip = closest(parentOf(remover), (element) => text(element) !== "" || holds(element, face));
     const isChip = chip && !holds(chip, face) && !isRemover(chip) && !within(chip, CONTROL).some((one) => one === face);
-    if (isChip && !chips.has(chip))
+    // A title with a row of buttons, Delete among them, may stand beside any field.
+    const isToolbar = chip && !holds(frame, chip) && within(chip, "button").length > 1;
+    if (isChip && !isToolbar && !chips.has(chip))
       chips.set(chip, { text: text(chip), remover, refused: chip.ariaInvalid === "true" });
   }
-  return [...chips.values()];
+  return chips.size > 0 || !looksLikeTags(face) ? [...chips.values()] : chipsBefore(face);
+}
+
+/** Chips that stand before the wrappers of a tag input. */
+function chipsBefore(entry: Element): Chip[] {
+  const chipIn = (part: Element): Chip[] => {
+    const remover = crossOfChip(part);
+    return remover ? [{ text: textOf(part), remover, refused: false }] : [];
+  };
+  for (const box of ancestors(entry, 5)) {
+    if (within(box, CONTROL).some((control) => control !== entry)) break;
+    const parts = [...box.children];
+    const chips = parts
+      .slice(
+        0,
+        Math.max(
+          0,
+          parts.findIndex((part) => holds(part, entry)),
+        ),
+      )
+      .flatMap(chipIn);
+    if (chips.length > 0) return chips;
+  }
+  return [];
 }
 
 /** The button that empties a widget. */
 export function clearerOf({ frame }: Field): Element | undefined {
   const clears = (part: Element): boolean => isRemover(part) || /^clear\b/i.test(captionOf(part));
   return within(frame).find((part) => clears(part) && shows(part));
+}
+
+function follows(part: Element, face: Element): boolean {
+  return face.compareDocumentPosition(part) === Node.DOCUMENT_POSITION_FOLLOWING;
 }
 
 function ticked({ face }: Field): string[] | undefined {
@@ -113,14 +154,29 @@ export function chosenIn(field: Field): string[] {
   const bare = bareTagsOf(face);
   if (bare) return bare;
   if (isPlaceholder(frame) || (frame === entryOf(field) && hasBorder(frame))) return [];
-  const pieces = piecesIn(frame, (part) => isTrimming(part, field)).filter((piece) => /[\p{L}\d]/u.test(piece));
+  // The "Add" beside a tag input is none of its tags.
+  const adds = (part: Element): boolean => matches(part, "button") && follows(part, face) && looksLikeTags(face);
+  const pieces = piecesIn(frame, (part) => isTrimming(part, field) || adds(part)).filter((piece) =>
+    /[\p{L}\d]/u.test(piece),
+  );
   const prompts =
     pieces.length === 1 && /^(please )?(select|choose|pick)( an?\b|.*(…|\.\.\.)$|$)/i.test(pieces[0] ?? "");
   return prompts ? [] : pieces;
 }
 
 function editorText(frame: Element): string {
-  return piecesIn(frame, (part) => matches(part, "[aria-hidden=true]")).join("\n");
+  return piecesIn(frame, (part) => matches(part, "[aria-hidden=true]")).join("\n") || drawnLines(frame);
+}
+
+/** Some editors hide their lines from assistive tools, as they do their gutter, and keep them in any order. */
+function drawnLines(frame: Element): string {
+  const [sheet] = within(frame, "[aria-hidden=true]")
+    .filter((part) => part.clientWidth > frame.clientWidth / 2 && part.textContent.trim() !== "")
+    .sort((a, b) => b.textContent.length - a.textContent.length);
+  return [...(sheet?.children ?? [])]
+    .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+    .map((line) => line.textContent.replaceAll("\u00a0", " "))
+    .join("\n");
 }
 
 export function isList(field: Field): boolean {

@@ -141,7 +141,9 @@ export class Hands {
       await this.ask("focusPopup", this.handle);
       await this.press("Escape");
     };
-    for (const way of state.inDialog || keepText ? [...ways, dismiss] : [dismiss, ...ways]) {
+    const withEscape = state.inDialog || keepText ? [...ways, dismiss] : [dismiss, ...ways];
+    // An open list does less harm than an Escape that discards the whole form.
+    for (const way of state.improvised && this.widget.tags ? ways.slice(0, 2) : withEscape) {
       if (!state.open) break;
       await way();
       state = await this.state();

@@ -9,7 +9,14 @@ import type { Visit } from "../../page/visit.js";
 import type { CheckedStep } from "./check.js";
 import type { RunObserver } from "./sequence.js";
 
-const PURPOSES: Partial<Record<Kind, Purpose>> = { click: "point", upload: "upload", read: "read", scroll: "read" };
+const PURPOSES: Partial<Record<Kind, Purpose>> = {
+  click: "point",
+  doubleclick: "point",
+  hover: "point",
+  upload: "upload",
+  read: "read",
+  scroll: "read",
+};
 
 export class Recorder implements RunObserver {
   readonly isWhole = true;

@@ -2,11 +2,12 @@
 import { ignore } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import { clip, count, quote } from "../../core/text.js";
-import { describeStep, maySubmit, type Step } from "../../flows/steps.js";
+import { clicks, describeStep, maySubmit, type Step } from "../../flows/steps.js";
 import { ifGone } from "../../page/document.js";
 import { type FieldState, reviewLines } from "../../page/form-review.js";
 import { firstLines } from "../../page/lines.js";
 import { parseRef } from "../../page/locate.js";
+import { snapshotLines } from "../../page/observe.js";
 import type { Visit } from "../../page/visit.js";
 import type { StepResult, Tool, ToolContext, ToolReport } from "../define.js";
 import { awaitAnswer, awaitLateSend, exchangesSince, leaveField } from "./aftermath.js";
@@ -31,6 +32,7 @@ import {
 /** The longest timer that a last click is given to send its form. A replay has nobody to read a note. */
 const LATE_SEND_MS = { run: 3000, whole: 10_000 };
 const RETURNED_LINES = 200;
+const SEARCHED_LINES = 400;
 const SHOWN_LINES = 30;
 const MAX_REMARKS = 20;
 const TOGGLE_CLICK = /^clicked (checkbox|radio|switch|option)\b/;
@@ -47,7 +49,7 @@ export interface RunObserver {
 }
 
 function acts(step: Step): boolean {
-  return !["wait", "expect", "read", "review", "scroll"].includes(step.do);
+  return !["wait", "expect", "read", "review", "scroll", "hover"].includes(step.do);
 }
 
 /** The step is done, whatever becomes of the page while it is looked at. */
@@ -70,6 +72,8 @@ export class Sequence {
   #submit: Caused | undefined;
   #hasPage = false;
   #hasListed = false;
+  /** The start of the page after the last step, if it takes that to tell what earlier steps have left on it. */
+  #finalPage: string[] = [];
 
   constructor(
     readonly steps: readonly Step[],
@@ -94,7 +98,8 @@ export class Sequence {
     }
     const { transcript } = this;
     const lines = [...transcript.lines, ...this.#formLines()];
-    if (!transcript.isOnNewPage) return { lines: [...lines, ...transcript.changes] };
+    if (!transcript.isOnNewPage)
+      return { lines: [...lines, ...transcript.earlierAdditions(this.#finalPage), ...transcript.changes] };
     if (this.steps.at(-1)?.do === "read" || this.observer.isUnwatched) return { lines };
     // A later look at the page has spoilt the step's own listing.
     const own = !this.#hasListed && effectOf(last?.report ?? { lines: [] }) && last?.report.body;
@@ -169,6 +174,7 @@ export class Sequence {
         if (acts(step)) this.#submit = maySubmit(step) || !this.steps.slice(index + 1).some(acts) ? caused : undefined;
         if (step.do === "goto") [this.#submit, this.#reading] = [undefined, undefined];
         await afterwards(visit, () => this.#lookAfter(index, step, visit, late));
+        if (index === this.steps.length - 1 && !report.body) await afterwards(visit, () => this.#listFinalPage(visit));
         return report;
       },
     };
@@ -178,8 +184,7 @@ export class Sequence {
     const [step, next] = this.steps.slice(index);
     // What typing brought up, such as a list of results, may close when the field is left.
     const isQuietText = lines[0]?.startsWith("filled ") && !lines.some((line) => line.startsWith("+"));
-    if (isQuietText && (!next || next.do === "click" || next.do === "review"))
-      return leaveField(visit, next?.do !== "click");
+    if (isQuietText && (!next || clicks(next.do) || next.do === "review")) return leaveField(visit, !clicks(next?.do));
     const endsForm = this.#reading && step && maySubmit(step) && (!next || next.do === "goto" || next.do === "read");
     return endsForm ? awaitLateSend(visit, start, LATE_SEND_MS[this.observer.isWhole ? "whole" : "run"]) : [];
   }
@@ -195,6 +200,11 @@ export class Sequence {
     const { held } = this.#reading;
     if (this.#isUnread && held > 0) this.#readBack = `read back: ${count(held, "field")} held what was set`;
     this.#isUnread = false;
+  }
+
+  async #listFinalPage(visit: Visit): Promise<void> {
+    if (this.observer.isUnwatched || !this.transcript.hasAdditions || visit.page.dialog) return;
+    this.#finalPage = await firstLines(await snapshotLines(visit), SEARCHED_LINES);
   }
 
   #note({ fields, reset }: Reading, isButton: boolean, hasLeft: boolean): void {

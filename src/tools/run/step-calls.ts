@@ -84,6 +84,10 @@ export function callOf({ do: kind, target, value }: Step): StepCall {
       return call("browser_fill_form", { fields: [{ target, value }] });
     case "click":
       return call("browser_click", { target });
+    case "doubleclick":
+      return call("browser_click", { target, doubleClick: true });
+    case "hover":
+      return call("browser_hover", { target });
     case "press":
       return pressCall(target, String(value));
     case "scroll":

@@ -1,12 +1,20 @@
-// What a run has to tell: a line a step, the evidence that matters, and only the last page's changes.
+// What a run has to tell: a line a step, the evidence that matters, the last changes, and what earlier steps left.
 import { count } from "../../core/text.js";
 import { describeStep, type Step } from "../../flows/steps.js";
 import type { StepResult } from "../define.js";
 
-const CHANGE = /^(?:[+~-] +- |… and more)/;
+const CHANGE = /^(?:[+~-] +- |… and (?:\d+ )?more)/;
 const MAX_CHANGES = 40;
+/** A name, a hint or a text, which a bare `list` or `row` lacks. */
+const SAYS_SOMETHING = /"|: /;
+const MAX_EARLIER = 20;
 const MAX_UNDONE = 12;
 const MAX_READ_CHARACTERS = 1_000_000;
+
+/** What a line of a difference and the same line of a snapshot have in common. */
+function keyOf(line: string): string {
+  return /\[ref=e\d+\]/.exec(line)?.[0] ?? line.replace(/^[+~-]? *- /, "");
+}
 
 export class Transcript {
   readonly lines: string[] = [];
@@ -15,6 +23,25 @@ export class Transcript {
   /** The last step that acted led to a page that the agent has not seen. */
   isOnNewPage = false;
   #changes: string[] = [];
+  /** The lines that steps other than fills have brought up on this page. */
+  readonly #added = new Set<string>();
+
+  get hasAdditions(): boolean {
+    return this.#added.size > 0 && !this.isOnNewPage;
+  }
+
+  /** Those of the page's lines that a step brought up, and that `changes` does not tell. */
+  earlierAdditions(page: readonly string[]): string[] {
+    const told = new Set(this.changes.map(keyOf));
+    const left = page.filter(
+      (line) => this.#added.has(keyOf(line)) && !told.has(keyOf(line)) && SAYS_SOMETHING.test(line),
+    );
+    if (left.length === 0) return [];
+    const rest =
+      left.length > MAX_EARLIER ? [`  … and ${left.length - MAX_EARLIER} more; browser_snapshot has them`] : [];
+    const shown = left.slice(0, MAX_EARLIER).map((line) => `  ${line.trim().replace(/(?<=\]):$/, "")}`);
+    return ["earlier steps added:", ...shown, ...rest];
+  }
 
   get changes(): string[] {
     const kept = this.#changes.slice(-MAX_CHANGES);
@@ -39,6 +66,8 @@ export class Transcript {
     const isPlain = isFill ? /changed|none/.test(effect) : step.do === "goto" && /navigated/.test(effect);
     if (!isPlain) this.lines.push(effect);
     if (!isFill || report.body) [this.isOnNewPage, this.#changes] = [report.body !== undefined, []];
+    if (report.body) this.#added.clear();
+    if (!isFill) for (const line of evidence) if (line.startsWith("+ ")) this.#added.add(keyOf(line));
     // That a field holds its value goes without saying.
     this.#sort(evidence.filter((line) => !isFill || !CHANGE.test(line) || line.startsWith("+")));
   }
