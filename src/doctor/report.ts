@@ -37,10 +37,16 @@ function shapeOf(value: unknown): unknown {
 function configShape(home: Home): object {
   const { browser, profiles, ...rest } = readConfig(home);
   const args = browser.args.map((one) => `${/^--?[a-z-]*/i.exec(one)?.[0]}${one.includes("=") ? `=${MASK}` : ""}`);
+  // The names of headers and capabilities are the owner's own text, and a number among them may be an account's.
+  const remotes = Object.values(profiles).map(({ headers, capabilities = {}, ...known }) => ({
+    ...Object(shapeOf(known)),
+    headers: { entries: Object.keys(headers).length },
+    capabilities: { entries: Object.keys(capabilities).length },
+  }));
   return {
     ...Object(shapeOf(rest)),
     browser: { ...Object(shapeOf(browser)), headless: browser.headless, args },
-    profiles: shapeOf(Object.values(profiles)),
+    profiles: remotes,
   };
 }
 

@@ -46,21 +46,22 @@ function scriptRefusal(program: Command, source: string, start: string, depth: n
   const { commands, documents } = parseScript(source);
   const isDirect = (words: string[]): boolean => isOurProgram(words[0] ?? "") || isOurProgram(words[1] ?? "");
   const runs = (pattern: RegExp): boolean =>
-    commands.some((words) => !isDirect(words) && words.some((word) => pattern.test(word)));
+    commands.some(({ words }) => !isDirect(words) && words.some((word) => pattern.test(word)));
   const [runsText, runsCode] = [runs(RUNNER), runs(INTERPRETER)];
   let cwd = start;
-  for (const words of commands) {
-    if (usesKey(words)) return KEY;
+  for (const { words, redirections } of commands) {
+    if (usesKey([...words, ...redirections])) return KEY;
     const refusal = commandRefusal(program, words);
     if (refusal) return refusal;
     const named = (isOurProgram(words[0] ?? "") ? words.slice(2) : words)
       .filter((word) => !word.startsWith("TABWARDEN_HOME="))
       .map((word) => word.replace(/^[\w-]+=@?|^@/, ""));
-    if (named.some((word) => isInHome(word, cwd))) return HOME;
+    if ([...named, ...redirections].some((word) => isInHome(word, cwd))) return HOME;
     if (words[0] === "cd" || words[0] === "pushd") cwd = pathOf(words[1] ?? "~", cwd);
   }
   if (depth === MAX_NESTING || !(runsText || runsCode)) return undefined;
-  const texts = [...documents, ...commands.flat().filter((word) => /[\s(]/.test(word))];
+  const allWords = commands.flatMap(({ words, redirections }) => [...words, ...redirections]);
+  const texts = [...documents, ...allWords.filter((word) => /[\s(]/.test(word))];
   // In another language, a command or a path is within a string.
   const inner = runsCode ? [...texts, ...texts.flatMap((text) => text.split(/["'`]/))] : texts;
   for (const text of new Set(inner)) {

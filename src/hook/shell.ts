@@ -5,9 +5,15 @@ const PIECE =
 const HERE_DOCUMENT = /(?<!<)<<-?[ \t]*(['"]?)(\w+)\1([^\n]*)\n(?:([\s\S]*?)\n)??[ \t]*\2(?=\r?\n|$)/g;
 const SUBSTITUTION = /(?<!\\)(?:\$\(([^)]*)|`([^`]*)`)/g;
 
+/** Both without their quotes. */
+interface SimpleCommand {
+  words: string[];
+  /** What follows each `<` and `>`. */
+  redirections: string[];
+}
+
 export interface Script {
-  /** The words of each simple command, without their quotes. */
-  commands: string[][];
+  commands: SimpleCommand[];
   /** The bodies of its here-documents. */
   documents: string[];
 }
@@ -18,12 +24,15 @@ export function parseScript(source: string): Script {
     documents.push(body);
     return restOfLine;
   });
-  const commands: string[][] = [];
-  let words: string[] = [];
+  const commands: SimpleCommand[] = [];
+  let command: SimpleCommand = { words: [], redirections: [] };
   let word: string | undefined;
+  let isRedirection = false;
   const endWord = (): void => {
-    if (word !== undefined) words.push(word);
+    if (word === undefined) return;
+    (isRedirection ? command.redirections : command.words).push(word);
     word = undefined;
+    isRedirection = false;
   };
   for (let at = 0; at < text.length; ) {
     if (word === undefined && text[at] === "#") at = text.indexOf("\n", at);
@@ -31,16 +40,23 @@ export function parseScript(source: string): Script {
     const match = PIECE.exec(text);
     if (!match?.groups) break;
     at += match[0].length;
-    const { end, single, double, escaped, plain } = match.groups;
+    const { end, redirect, single, double, escaped, plain } = match.groups;
     for (const [, inParentheses, inTicks] of double?.matchAll(SUBSTITUTION) ?? [])
       commands.push(...parseScript(inParentheses ?? inTicks ?? "").commands);
     const part = single ?? double?.replace(/\\(["\\$`])/g, "$1") ?? escaped ?? plain;
+    // The 2 of `2>` is no argument.
+    if (redirect && /^\d$/.test(word ?? "")) word = undefined;
     if (part === undefined) endWord();
     else word = (word ?? "") + part;
+    if (redirect) isRedirection = true;
     if (end === undefined) continue;
-    commands.push(words);
-    words = [];
+    commands.push(command);
+    command = { words: [], redirections: [] };
+    isRedirection = false;
   }
   endWord();
-  return { commands: [...commands, words].filter((one) => one.length > 0), documents };
+  return {
+    commands: [...commands, command].filter((one) => one.words.length + one.redirections.length > 0),
+    documents,
+  };
 }

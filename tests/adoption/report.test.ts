@@ -49,7 +49,9 @@ describe.concurrent("doctor --report", () => {
     user.write(
       ".tabwarden/config.yaml",
       `retries: 7\nbrowser: {executable: "${user.home}/chrome", args: ["--proxy-server=http://me:proxypass@grid.corp:3128"]}
-profiles: {quillon: {cdp: "wss://grid.corp/?token=tok_81f3"}}`,
+profiles:
+  quillon: {cdp: "wss://grid.corp/?token=tok_81f3"}
+  grid: {webdriver: "http://127.0.0.1:1", headers: {X-Quillon: a}, capabilities: {hosts: {grid.corp: true}}}`,
     );
     user.write(".tabwarden/policy.yaml", "mode: allow-list\nallow: [quillon.example]\ndeny: [private.page]");
     user.write("project/.tabwarden/policy.yaml", "allow: [grid.corp, private.page/order/77]");
