@@ -1,10 +1,12 @@
 // Making a profile's folder ready for a browser.
+
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import writeFileAtomic from "write-file-atomic";
 import { Failure } from "../core/errors.js";
+import { readJsonObject } from "../store/json-file.js";
 
 /** A browser whose daemon has died exits by itself, saving its cookies. It gets this long. */
 const EXIT_PATIENCE_MS = 6000;
@@ -63,14 +65,6 @@ async function freeLock(folder: string): Promise<void> {
     rmSync(join(folder, name), { force: true });
 }
 
-function readPreferences(path: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(readFileSync(path, "utf8")));
-  } catch {
-    return {};
-  }
-}
-
 export async function prepareProfile(folder: string): Promise<void> {
   mkdirSync(join(folder, "Default"), { recursive: true, mode: 0o700 });
   await freeLock(folder);
@@ -78,7 +72,7 @@ export async function prepareProfile(folder: string): Promise<void> {
   for (const name of ["Sessions", "Sessions_Encrypted"])
     rmSync(join(folder, "Default", name), { recursive: true, force: true });
   const path = join(folder, "Default", "Preferences");
-  const preferences = readPreferences(path);
+  const preferences = readJsonObject(path);
   for (const [name, value] of Object.entries(PREFERENCES)) {
     const keys = name.split(".");
     let group = preferences;

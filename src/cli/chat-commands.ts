@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { Home } from "../store/home.js";
 import { DaemonClient } from "../wire/client.js";
+import { splitContinuation } from "../wire/continuation.js";
 import { identityOf } from "./agent-options.js";
 import { exitStatus, readStdin } from "./tool-commands.js";
 
@@ -24,11 +25,11 @@ async function chat(command: Command, input: object, shape: (chats: unknown[]) =
 
 /** A shell has room for a whole answer. */
 async function printPages(client: DaemonClient, first: string): Promise<void> {
-  for (let text = first; ; ) {
-    const more = /\nmore: (\w+) (\{.*\})$/.exec(text);
-    console.log(text.slice(0, more?.index));
-    if (!more) return;
-    text = (await client.call(more[1] ?? "", JSON.parse(more[2] ?? ""))).text;
+  for (let result = first; ; ) {
+    const { text, next } = splitContinuation(result);
+    console.log(text);
+    if (!next) return;
+    result = (await client.call(next.tool, next.input)).text;
   }
 }
 

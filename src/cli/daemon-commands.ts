@@ -14,7 +14,7 @@ function unlessGone(error: unknown): undefined {
   if (!(error instanceof LinkLost)) throw error;
 }
 
-export async function askStatus(home: Home): Promise<DaemonStatus | undefined> {
+async function askStatus(home: Home): Promise<DaemonStatus | undefined> {
   const link = await Link.connect(home);
   return link
     ?.request("status", null)
@@ -126,7 +126,7 @@ function isRunning(pid: number): boolean {
 }
 
 /** Whether there was a daemon. Returns once it and its browsers are gone. */
-export async function stopDaemon(home: Home): Promise<boolean> {
+async function stopDaemon(home: Home): Promise<boolean> {
   const link = await Link.connect(home);
   if (!link) return false;
   const status = await link.request("status", null).catch(unlessGone);

@@ -8,7 +8,7 @@ function file(path: string): string {
 }
 
 /** The options that say where a listener listens, and how others reach it. */
-export function withReachOptions(command: Command): Command {
+function withReachOptions(command: Command): Command {
   return command
     .option("--listen <host:port>", "where to listen; beyond loopback it needs TLS (default: a free port on 127.0.0.1)")
     .option("--tls-cert <file>", "a certificate chain, in PEM", file)

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 
 /** How unlike two spellings are, from 0 to 1. One that holds the other counts as near. */
-export function unlikeness(wanted: string, candidate: string): number {
+function unlikeness(wanted: string, candidate: string): number {
   const a = wanted.toLowerCase();
   const b = candidate.toLowerCase();
   if (!a || !b) return 1;

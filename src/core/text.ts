@@ -73,6 +73,10 @@ export function excerpt(text: string, length: number): string {
   return text.length <= length ? text : `${clip(text, length)} (${text.length} characters)`;
 }
 
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }

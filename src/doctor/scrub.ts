@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { homedir, hostname, userInfo } from "node:os";
 import { dirname, join } from "node:path";
-import { parseJson } from "../core/json.js";
-import { MASK } from "../core/text.js";
+import { parseJson, stringsIn } from "../core/json.js";
+import { escapeRegExp, MASK } from "../core/text.js";
 import { type Home, realPathOrSelf } from "../store/home.js";
 
 const WORD = /[\p{L}\p{M}\p{N}_]+/gu;
@@ -24,19 +24,12 @@ const SHAPES: [RegExp, string][] = [
 const DOTTED = /(?<![\w.-])(?:Chrome\/[\d.]+|[\p{L}\d*_-]+(?:\.[\p{L}\d*_-]+)+(?::\d+)?(?:\/\S*)?)/gu;
 const VERSION_NUMBER = /^(?:Chrome\/[\d.]+|v?\d{1,3}\.\d{1,3}(?:\.\d{1,3})?)$/;
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
 function textOf(path: string): string {
   try {
     return readFileSync(path, "utf8");
   } catch {
     return "";
   }
-}
-
-function stringsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 function userName(): string {
@@ -58,12 +51,14 @@ function knownValues(home: Home): RegExp {
     .flatMap((value) => value.split(/\r?\n/))
     .filter((value) => value.trim() && value !== "root" && value !== "text")
     .sort((a, b) => b.length - a.length);
-  const anyValue = values.map((value) => (value.length < 4 ? `\\b${escaped(value)}\\b` : escaped(value))).join("|");
+  const anyValue = values
+    .map((value) => (value.length < 4 ? `\\b${escapeRegExp(value)}\\b` : escapeRegExp(value)))
+    .join("|");
   return new RegExp(anyValue || "(?!)", "gi");
 }
 
 function folderPattern(path: string): RegExp {
-  const spellings = [...new Set([realPathOrSelf(path), path])].map(escaped).join("|");
+  const spellings = [...new Set([realPathOrSelf(path), path])].map(escapeRegExp).join("|");
   return new RegExp(`(?:${spellings})(?![\\w-])(${REST_OF_PATH})`, "g");
 }
 

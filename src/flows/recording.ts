@@ -1,7 +1,7 @@
 // From the steps of a run that succeeded to a playbook, which holds no password and no token.
 
 import { foldName } from "../core/names.js";
-import { MASK } from "../core/text.js";
+import { escapeRegExp, MASK } from "../core/text.js";
 import { isPrivateUrl, sanitizeUrl } from "../policy/sanitize.js";
 import { isTokenLike } from "../policy/tokens.js";
 import type { Playbook } from "./playbooks.js";
@@ -86,7 +86,7 @@ function withoutTokens(url: string, isHidden: (text: string) => boolean, recordi
 function withVariables(text: string, typed: ReadonlyMap<string, string>): string {
   if (!isOpen(text) || typed.size === 0) return text;
   const literals = [...typed.keys()].sort((a, b) => b.length - a.length);
-  const any = literals.map((one) => one.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+  const any = literals.map(escapeRegExp).join("|");
   return text.replace(
     new RegExp(`(?<![\\p{L}\\p{N}])(?:${any})(?![\\p{L}\\p{N}])`, "gu"),
     (found) => typed.get(found) ?? found,

@@ -39,7 +39,7 @@ export function resumableUrl(url: string): string {
   return plain + (place.length > 0 ? `?${place.join("&")}` : "") + route;
 }
 
-export function runLine(name: string, { savedAt, agent, goal, next, tabs }: SavedRun): string {
+function runLine(name: string, { savedAt, agent, goal, next, tabs }: SavedRun): string {
   const first = next[0] === undefined ? "" : `; next ${quote(clip(next[0], 100))}`;
   return `${name}: ${quote(clip(goal, 100))}${first}; ${count(tabs.length, "tab")}; saved ${savedAt} by ${quote(agent)}`;
 }

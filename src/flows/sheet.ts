@@ -8,7 +8,7 @@ import type { Playbook } from "./playbooks.js";
 import type { Step } from "./steps.js";
 import { placeholdersIn, solePlaceholder, type Variables } from "./variables.js";
 
-export const MAX_ROWS = 10_000;
+const MAX_ROWS = 10_000;
 
 export interface Row extends Line {
   /** By variable. */

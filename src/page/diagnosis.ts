@@ -45,7 +45,7 @@ const TRANSIENT_STATUS = new Set([408, 429, 502, 503, 504]);
 const TRANSIENT_ERROR =
   /ERR_(CONNECTION_(RESET|CLOSED|REFUSED|ABORTED|FAILED|TIMED_OUT)|EMPTY_RESPONSE|TIMED_OUT|NETWORK_CHANGED|SOCKET_NOT_CONNECTED|HTTP2_|QUIC_|NAME_RESOLUTION_FAILED)/;
 
-export function describeNetError(error: string): string {
+function describeNetError(error: string): string {
   return /ERR_(CERT|SSL)_/.test(error) ? `${error}, a certificate error that is not bypassed` : error;
 }
 

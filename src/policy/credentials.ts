@@ -1,5 +1,5 @@
 // Cookie values and authorization headers, where a script's result or a request's body repeats them.
-import { MASK } from "../core/text.js";
+import { escapeRegExp, MASK } from "../core/text.js";
 
 export interface Credential {
   name: string;
@@ -9,10 +9,6 @@ export interface Credential {
 /** Masking `en` or `accepted` wherever it stands would wreck a result, so such a value is masked only after its name. */
 function isDistinctive(value: string): boolean {
   return value.length >= 16 || (value.length >= 8 && /[^a-z]/i.test(value));
-}
-
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 function spellings(value: string): string[] {
@@ -29,7 +25,10 @@ export function maskCredentials(text: string, credentials: readonly Credential[]
   for (const form of [...anywhere].sort((a, b) => b.length - a.length)) masked = masked.replaceAll(form, MASK);
   for (const { name, value } of credentials) {
     if (!name || !value || isDistinctive(value)) continue;
-    masked = masked.replace(new RegExp(`(?<=(?:^|["\\s;])${literal(name)}=)${literal(value)}(?!\\w)`, "g"), MASK);
+    masked = masked.replace(
+      new RegExp(`(?<=(?:^|["\\s;])${escapeRegExp(name)}=)${escapeRegExp(value)}(?!\\w)`, "g"),
+      MASK,
+    );
   }
   return masked;
 }

@@ -49,6 +49,11 @@ export function originOf(url: string): string | undefined {
   return origin === "null" ? undefined : origin;
 }
 
+/** The host's last two labels. No rule may rest on it: all of `co.uk` is one site here. */
+export function roughSiteOf(url: string): string {
+  return URL.canParse(url) ? new URL(url).hostname.split(".").slice(-2).join(".") : "";
+}
+
 export function hostOf(url: string): string {
   return URL.canParse(url) ? new URL(url).host : "";
 }

@@ -1,10 +1,12 @@
 // `tabwarden playbook run`: the entry of a bundle that the command loads only for it.
+
 import { describeError } from "../core/errors.js";
 import { quote } from "../core/text.js";
 import { Playbooks, variablesFor } from "../flows/playbooks.js";
 import { describeStep, listOf, type Value } from "../flows/steps.js";
 import { Home } from "../store/home.js";
 import { DaemonClient } from "../wire/client.js";
+import { splitContinuation } from "../wire/continuation.js";
 import type { CommandOutcome } from "../wire/messages.js";
 import type { ReplayRequest } from "../wire/replay.js";
 import { runBatch } from "./batch.js";
@@ -52,8 +54,10 @@ async function runOnce({ name, given, home, identity, isNamed }: Job): Promise<C
     });
     let whole = text;
     // Its cursors end with its task.
-    for (let more = /\nmore: (\w+) (\{.*\})$/.exec(whole); more; more = /\nmore: (\w+) (\{.*\})$/.exec(whole))
-      whole = `${whole.slice(0, more.index)}\n${(await client.call(more[1] ?? "", JSON.parse(more[2] ?? ""))).text.replace(/^t\d+ .*\n/, "")}`;
+    for (let part = splitContinuation(whole); part.next; part = splitContinuation(whole)) {
+      const rest = await client.call(part.next.tool, part.next.input);
+      whole = `${part.text}\n${rest.text.replace(/^t\d+ .*\n/, "")}`;
+    }
     if (!isNamed && !text.startsWith("crash: ")) await client.call("browser_close", {});
     return {
       json: { playbook: name, status, isError: status === "error", text: whole },

@@ -1,7 +1,9 @@
 // What tells a browser how to start the host, and for which extension.
+
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { EXTENSION_ID, HOST_NAME } from "../core/extension.js";
+import { readJsonObject } from "../store/json-file.js";
 import { replaceFile } from "./files.js";
 import type { Place } from "./places.js";
 
@@ -27,23 +29,15 @@ export function writeHostManifest({ manifest, registryKey }: Place, launcher: st
   if (refusal !== undefined) throw new Error(`${registryKey} was not written: ${refusal}`);
 }
 
-function contentOf(manifest: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(readFileSync(manifest, "utf8")));
-  } catch {
-    return {};
-  }
-}
-
 export function launcherNamedIn({ manifest }: Place): string | undefined {
-  const { path } = contentOf(manifest);
+  const { path } = readJsonObject(manifest);
   return typeof path === "string" ? path : undefined;
 }
 
 /** Why the browser would not start this launcher for the extension, and for it alone. */
 export function faultOfHostManifest({ manifest, registryKey }: Place, launcher: string): string | undefined {
   if (!existsSync(manifest)) return `${manifest} is missing`;
-  const { name, type, path, allowed_origins: origins } = contentOf(manifest);
+  const { name, type, path, allowed_origins: origins } = readJsonObject(manifest);
   if (name !== HOST_NAME || type !== "stdio" || typeof path !== "string") return `${manifest} is damaged`;
   if (path !== launcher) return `${manifest} starts ${path}, which is not this home's host`;
   if (JSON.stringify(origins) !== JSON.stringify([ORIGIN])) return `${manifest} is not for this extension alone`;

@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from "n
 import { dirname } from "node:path";
 import type * as z from "zod";
 import { systemCode } from "../core/errors.js";
+import { parseJson } from "../core/json.js";
 
 const FORMAT = 1;
 const ROTATE_BYTES = 1024 * 1024;
@@ -12,14 +13,6 @@ function linesOf(path: string): string[] {
   } catch (error) {
     if (systemCode(error) === "ENOENT") return [];
     throw error;
-  }
-}
-
-function parsed(line: string): unknown {
-  try {
-    return line ? JSON.parse(line) : undefined;
-  } catch {
-    return undefined;
   }
 }
 
@@ -61,7 +54,7 @@ export class Journal<T extends object> {
 
   #records(lines: string[]): T[] {
     return lines.flatMap((line) => {
-      const stored = parsed(line);
+      const stored = parseJson(line);
       return Object(stored).version === FORMAT ? (this.schema.safeParse(stored).data ?? []) : [];
     });
   }

@@ -44,11 +44,7 @@ export function safeName(name: string): string {
 }
 
 /** Creates a file under a name that is free, numbering it if need be. */
-export async function createUnique(
-  folder: string,
-  name: string,
-  create: (path: string) => Promise<void>,
-): Promise<string> {
+async function createUnique(folder: string, name: string, create: (path: string) => Promise<void>): Promise<string> {
   const { name: stem, ext } = parse(safeName(name));
   await mkdir(folder, { recursive: true });
   for (let number = 1; ; number++) {

@@ -1,6 +1,6 @@
 // Which of its two branches a project's monitoring is on. The clock, the timer and the storage are handed in.
 
-export const EVERY = "15m";
+const EVERY = "15m";
 export const EVERY_MS = 15 * 60_000;
 /** Timers stand still while a machine sleeps, so the clock is looked at this often. */
 const LOOK_MS = 60_000;

@@ -1,4 +1,4 @@
-export const URL_STATES = ["returned", "opened", "blocked", "reviewed", "cited"] as const;
+const URL_STATES = ["returned", "opened", "blocked", "reviewed", "cited"] as const;
 export type UrlState = (typeof URL_STATES)[number];
 
 /** The state of an address after a new sighting. What was reviewed stays so, and a blocked address may open later. */

@@ -23,7 +23,7 @@ type Events = { [Name in EventName]: EventArguments<Name> } & PanelEvents & { co
 type Listener = (...args: unknown[]) => void;
 export type Reply = (error: Error | undefined, result?: unknown) => void;
 
-export class ExtensionGone extends Failure {
+class ExtensionGone extends Failure {
   constructor() {
     const next = "Check that the browser is open, and try again.";
     super("crash", `the link to the owner's browser was lost, so what was begun may not have taken effect. ${next}`);

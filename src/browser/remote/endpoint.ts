@@ -2,7 +2,7 @@
 import { unescape as decode } from "node:querystring";
 import { systemCode } from "../../core/errors.js";
 import { isLoopbackName } from "../../core/hosts.js";
-import { parseJson } from "../../core/json.js";
+import { parseJson, stringsIn } from "../../core/json.js";
 import { textWithin } from "../../core/streams.js";
 import { clip, squash, tail } from "../../core/text.js";
 import type { RemoteSettings } from "./settings.js";
@@ -42,11 +42,6 @@ export function reasonOf(error: unknown): string {
   return code ? `the connection failed with ${code}` : "it did not answer as a Chromium's DevTools do";
 }
 
-function textsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
-}
-
 async function jsonOf({ body }: Response): Promise<Record<string, unknown>> {
   const answer = await textWithin(body, MAX_ANSWER_BYTES);
   if (answer === undefined) throw new Unreachable("its answer is over 1 MB");
@@ -71,8 +66,8 @@ export class Endpoint implements SocketAddress {
     this.#secrets = [username, password, basic, ...pathname.split("/"), ...values]
       .flatMap((part) => [part, decode(part)])
       .concat(
-        textsIn(others),
-        textsIn(headers).flatMap((value) => value.split(" ")),
+        stringsIn(others),
+        stringsIn(headers).flatMap((value) => value.split(" ")),
       )
       .filter((part) => part.length >= MIN_SECRET_LENGTH)
       .sort((a, b) => b.length - a.length);

@@ -2,11 +2,11 @@
 import { pushBounded } from "../../core/bounded.js";
 import { Deadline, ignore, within } from "../../core/deadline.js";
 import { Failure, messageOf } from "../../core/errors.js";
+import { Lane } from "../../core/lane.js";
 import { clip, tail } from "../../core/text.js";
 import { type LoanEnding, type LoanRecord, loansFile } from "../../store/loans.js";
 import type { Parts } from "../parts.js";
 import { safeUrl } from "../tabs/checkpoints.js";
-import { Lane } from "../tabs/lane.js";
 import type { Task } from "../tasks.js";
 import { latestOfEach, siteAccount } from "./account.js";
 import { auditReturn } from "./audit.js";

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { formatDuration, parseDuration } from "../../core/duration.js";
 import { Failure } from "../../core/errors.js";
+import { isLoopbackName } from "../../core/hosts.js";
 import { encodeJoinCode } from "../../core/join-code.js";
 import { clip, quote } from "../../core/text.js";
 import { GUEST_ROLES, type GuestView, type InvitationView } from "../../dashboard/views.js";
@@ -78,7 +79,7 @@ export const guestCommands: Command[] = [
       const { id, expiresAt } = invitationViews(parts).at(-1) ?? {};
       const url = `${origin}/#/join?code=${secret}`;
       const code = encodeJoinCode({ origin, secret });
-      const isLocal = /^(127\.|localhost$|\[::1\]$)/.test(new URL(origin).hostname);
+      const isLocal = isLoopbackName(new URL(origin).hostname);
       const lines = [
         `link: ${url}`,
         `code: ${code}`,

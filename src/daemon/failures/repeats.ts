@@ -1,8 +1,10 @@
 // The stable failures that each task has met, so that it is not let run into the same one again and again.
+
 import { setBounded } from "../../core/bounded.js";
 import { Failure, type FailureClass } from "../../core/errors.js";
 import { clip } from "../../core/text.js";
 import type { Diagnosis } from "../../page/diagnosis.js";
+import { roughSiteOf } from "../../policy/urls.js";
 import type { Task } from "../tasks.js";
 
 interface Known {
@@ -25,10 +27,6 @@ const NEXT_STEP: Partial<Record<FailureClass, string>> = {
   rate_limit: "Do other work until then",
 };
 
-function siteOf(url: string): string {
-  return URL.canParse(url) ? new URL(url).hostname.split(".").slice(-2).join(".") : "";
-}
-
 /** A fragment counts only where it is a route of a single-page application. */
 function keyOf(profile: string, url: string): string {
   return `${profile} ${(URL.canParse(url) ? new URL(url).href : url).replace(/#(?!!?\/).*/, "")}`;
@@ -44,7 +42,7 @@ export class Repeats {
     const standsMs = Math.min(retryAfterMs ?? (transient ? 0 : (BRIEF[kind] ?? STANDS_MS)), LONGEST_WAIT_MS);
     const known = this.#known.get(task) ?? new Map<string, Known>();
     const at = Date.now();
-    const sites = [asked, landed].map(siteOf);
+    const sites = [asked, landed].map(roughSiteOf);
     setBounded(known, keyOf(profile, asked), { diagnosis, sites, at, until: at + standsMs }, MAX_KNOWN);
     this.#known.set(task, known);
   }
@@ -71,7 +69,8 @@ export class Repeats {
   siteChanged(task: Task, url: string): void {
     const known = this.#known.get(task);
     for (const [key, { sites, diagnosis }] of known ?? []) {
-      if (sites.includes(siteOf(url)) && !diagnosis.retryAfterMs && diagnosis.kind !== "captcha") known?.delete(key);
+      if (sites.includes(roughSiteOf(url)) && !diagnosis.retryAfterMs && diagnosis.kind !== "captcha")
+        known?.delete(key);
     }
   }
 

@@ -1,10 +1,10 @@
 // The frames that guests get of a tab. The screencast only says when the page has changed; no frame of it is sent.
 import { Deadline, ignore } from "../../core/deadline.js";
+import { Lane } from "../../core/lane.js";
 import type { Page } from "../../page/page.js";
 import type { Shot } from "../../page/screencast.js";
 import { sceneOf, unveil, veiledPicture } from "../../page/veil.js";
 import type { FrameSource } from "../live/watching.js";
-import { Lane } from "../tabs/lane.js";
 import type { Tab } from "../tabs/tab.js";
 import type { Guest } from "./guest.js";
 import { whyWithheld } from "./sight.js";

@@ -13,7 +13,7 @@ import { guestName } from "./names.js";
 import { Pointers } from "./pointers.js";
 
 /** Guests and open invitations together, so that an invitation always finds room. */
-export const MAX_GUESTS = 20;
+const MAX_GUESTS = 20;
 const STAY_MS = 12 * 3_600_000;
 
 const MAY: Record<GuestRole, string> = {

@@ -1,7 +1,7 @@
 // Guests take turns in a tab, or one could move the focus after another's key was judged.
 import { Deadline, ignore } from "../../core/deadline.js";
 import { LONGEST_MS } from "../../core/duration.js";
-import { Lane } from "../tabs/lane.js";
+import { Lane } from "../../core/lane.js";
 import type { Tab } from "../tabs/tab.js";
 import type { Task } from "../tasks.js";
 import { ForGuest } from "./refusals.js";

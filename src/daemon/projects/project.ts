@@ -1,9 +1,9 @@
 // One project's life: it runs from its first task, and is paused, resumed and ended.
 import { Failure } from "../../core/errors.js";
+import { Lane } from "../../core/lane.js";
 import { type Run, RunFiles } from "../../store/project-run.js";
 import type { Monitoring } from "../../tabs/schedule.js";
 import type { Parts } from "../parts.js";
-import { Lane } from "../tabs/lane.js";
 import type { Disposal } from "../tabs/leases.js";
 import { Monitor } from "./monitor.js";
 

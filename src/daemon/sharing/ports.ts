@@ -1,6 +1,7 @@
 // The dev servers that the owner shows to guests, each on a listener and origin of its own. They end with the daemon.
 import { Deadline } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
+import { Lane } from "../../core/lane.js";
 import { Redactor } from "../../policy/redact.js";
 import { sanitizeText } from "../../policy/sanitize.js";
 import type { PortHost, PortSite } from "../../sharing/ports/site.js";
@@ -8,7 +9,6 @@ import type { SharedPortStatus } from "../../wire/messages.js";
 import type { Guest } from "../guests/guest.js";
 import { ForGuest } from "../guests/refusals.js";
 import type { Parts } from "../parts.js";
-import { Lane } from "../tabs/lane.js";
 import type { ReachOptions } from "./options.js";
 import type { Reach } from "./reach.js";
 

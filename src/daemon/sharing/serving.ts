@@ -1,9 +1,9 @@
 // The listener for remote agents and guests. Nothing listens until the owner asks.
 import { Deadline } from "../../core/deadline.js";
+import { Lane } from "../../core/lane.js";
 import type { Site } from "../../sharing/listener.js";
 import type { DaemonStatus } from "../../wire/messages.js";
 import type { Parts } from "../parts.js";
-import { Lane } from "../tabs/lane.js";
 import { type ReachOptions, reachOptions } from "./options.js";
 import type { Reach } from "./reach.js";
 

@@ -13,7 +13,7 @@ import { preflight } from "./preflight.js";
 import { mayTakeUp, noTab } from "./register.js";
 import type { Tab } from "./tab.js";
 
-export function describeDisposal({ closed, released, kept }: Disposal): string {
+function describeDisposal({ closed, released, kept }: Disposal): string {
   return [
     ...(closed.length > 0 ? [`closed ${closed.join(", ")}`] : []),
     ...(released.length > 0 ? [`released ${released.join(", ")}`] : []),

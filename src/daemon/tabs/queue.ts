@@ -1,4 +1,5 @@
-// The calls and popups that wait for a seat, and what they are told meanwhile.
+// The calls and popups that wait for a seat.
+
 import { Deadline } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
 import { clip, count, quote } from "../../core/text.js";
@@ -6,11 +7,11 @@ import { isPrivateUrl } from "../../policy/sanitize.js";
 import { hostOf } from "../../policy/urls.js";
 import type { SavedRequest } from "../../store/open-tabs.js";
 import type { Rules, Seat, Ticket } from "../../tabs/board.js";
-import { protectedBlockers, tabsToGiveUp } from "../../tabs/standstill.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
 import type { Task } from "../tasks.js";
 import { Tab } from "./tab.js";
+import { describeWait, toGiveUp } from "./wait-reason.js";
 
 interface Waiter {
   task: Task;
@@ -88,20 +89,11 @@ export class TabQueue {
     tabs.add(popup);
     for (const guest of this.parts.guests.all()) guest.notePopup(opener, popup);
     const ticket: Ticket = {
-      id: this.parts.nextRequestId(),
-      project: task.project,
-      profile,
-      holder: task.id,
-      site: "",
-      priority: 0,
-      after: undefined,
-      since: performance.timeOrigin + performance.now(),
-      passing: false,
+      ...this.#ticketFor(popup),
       // A takeover may begin or end while it waits.
       get popup() {
         return popup.takeover ? "owner's" : "agent's";
       },
-      overtaken: 0,
     };
     popup.slot = this.#wait(ticket, { task, popup, deadline: new Deadline(popup.lease) }).then(
       () => {
@@ -114,22 +106,9 @@ export class TabQueue {
 
   /** A seat for a tab that is open already. */
   async seat(borrowed: Tab, deadline: Deadline, call: Call | undefined): Promise<void> {
-    const { task, profile } = borrowed;
-    const ticket: Ticket = {
-      id: this.parts.nextRequestId(),
-      project: task.project,
-      profile,
-      holder: task.id,
-      site: "",
-      priority: 0,
-      after: undefined,
-      since: performance.timeOrigin + performance.now(),
-      // No time counts as idle until the loan is committed.
-      passing: true,
-      fresh: true,
-      popup: undefined,
-      overtaken: 0,
-    };
+    const { task } = borrowed;
+    // No time counts as idle until the loan is committed.
+    const ticket = { ...this.#ticketFor(borrowed), passing: true, fresh: true };
     await this.#wait(ticket, { task, borrowed, call, deadline: new Deadline(deadline) });
   }
 
@@ -181,7 +160,7 @@ export class TabQueue {
   /** What a popup's opener is told, once it is clear that the popup has to wait. */
   popupNotice(popup: Tab): string | undefined {
     const [ticket] = [...this.#waiters].find(([, waiter]) => waiter.popup === popup && waiter.waits) ?? [];
-    return ticket && `is held, and waits as ${ticket.id} for ${this.#describe(ticket)}`;
+    return ticket && `is held, and waits as ${ticket.id} for ${describeWait(this.parts, ticket)}`;
   }
 
   callEnded(call: Call): void {
@@ -244,37 +223,26 @@ export class TabQueue {
     savedTabs.saveSoon();
     allocator.wake();
     const isUrgent = (): boolean =>
-      Boolean(this.#waiters.get(ticket)?.waits) && (popup !== undefined || this.#toGiveUp(ticket).length > 0);
-    const hold = { id: ticket.id, text: () => this.#describe(ticket), isUrgent, call, tab: popup };
+      Boolean(this.#waiters.get(ticket)?.waits) && (popup !== undefined || toGiveUp(this.parts, ticket).length > 0);
+    const hold = { id: ticket.id, text: () => describeWait(this.parts, ticket), isUrgent, call, tab: popup };
     return task.holds.during(hold, served).finally(() => deadline.dispose());
   }
 
-  #toGiveUp(ticket: Ticket): string[] {
-    const { tabs, allocator } = this.parts;
-    return tabsToGiveUp(tabs.board, ticket, allocator.rules()).map(({ id }) => id);
-  }
-
-  #describe(ticket: Ticket): string {
-    const { tabs, allocator, reconciler } = this.parts;
-    const { project, after, holder } = ticket;
-    if (this.parts.pause.isOn) return "a tab: every agent is paused, until the owner lets them go on";
-    if (this.parts.pause.holdsTask(holder)) return "a tab: you are paused, until the owner lets you go on";
-    if (allocator.paused.has(project)) return "a tab: the project is paused, until tabwarden project resume";
-    if (after && this.isOpen(after)) return `${after} to end, and then for a tab`;
-    if (!reconciler.known)
-      return "the browser to answer: the inventory is unknown, and no tab opens until it is reconciled";
-    const seats = tabs.board.seats(project);
-    const limit = allocator.limitOf(project).effective;
-    const use = seats.length < limit ? "the home is at its max_total" : `${seats.length} of ${limit} are in use`;
-    const wait = `a free tab (${use}; place ${tabs.board.tickets(project).indexOf(ticket) + 1} in the queue)`;
-    const own = this.#toGiveUp(ticket);
-    const blockers = protectedBlockers(tabs.board, ticket, allocator.rules()).map(({ id }) => id);
-    if (own.length === 0 && blockers.length === 0) return wait;
-    if (own.length === 0)
-      return `${wait}. Only protected tabs are in the way (${blockers.join(", ")}). Tell the owner: "tabwarden tabs" says why`;
-    const others = seats.some((seat) => seat.holder !== undefined && seat.holder !== holder);
-    const why = others ? "The other holders wait for tabs too" : "Only your own tabs can make room";
-    return `${wait}. ${why}: release ${own.join(" or ")} with browser_tabs {"action":"release","tab":"${own[0]}"}`;
+  /** For a tab that is open already, and so wants no particular site. */
+  #ticketFor({ task, profile }: Tab): Ticket {
+    return {
+      id: this.parts.nextRequestId(),
+      project: task.project,
+      profile,
+      holder: task.id,
+      site: "",
+      priority: 0,
+      after: undefined,
+      since: performance.timeOrigin + performance.now(),
+      passing: false,
+      popup: undefined,
+      overtaken: 0,
+    };
   }
 
   #checkAfter(after: string): void {

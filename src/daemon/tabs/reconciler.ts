@@ -1,8 +1,8 @@
 // Checking the inventory against the browsers.
 import { ignore, LATE, within } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
+import { Lane } from "../../core/lane.js";
 import type { Parts } from "../parts.js";
-import { Lane } from "./lane.js";
 
 const PATIENCE_MS = 5000;
 /** A browser that has already been silent that long gets only a moment more from each who asks. */

@@ -1,6 +1,7 @@
 import type { Tenure } from "../../browser/own/own-browser.js";
 import { Deadline, ignore } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
+import { Lane } from "../../core/lane.js";
 import { clip, quote } from "../../core/text.js";
 import { type Condition, conditionOf } from "../../page/condition.js";
 import type { Page, PageEnd } from "../../page/page.js";
@@ -11,7 +12,6 @@ import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";
 import type { Takeover } from "../takeover/takeover.js";
 import type { Task } from "../tasks.js";
-import { Lane } from "./lane.js";
 import { TabHost } from "./page-host.js";
 import { Presence } from "./presence.js";
 

@@ -1,6 +1,6 @@
 // What an agent may read back but the timeline must not keep: card numbers, their codes, and the like.
 import { setBounded } from "../../core/bounded.js";
-import { MASK, type Span } from "../../core/text.js";
+import { escapeRegExp, MASK, type Span } from "../../core/text.js";
 import { isSensitiveName } from "../../flows/recording.js";
 import { withMasks } from "../../policy/redact.js";
 
@@ -31,7 +31,7 @@ function cardNumbersIn(text: string): RegExpExecArray[] {
 function patternOf(value: string): RegExp {
   const isNumber = /^\d[\d .-]*$/.test(value);
   if (value.length >= LENGTHS.unmistakable && isNumber) return new RegExp([...value.replace(/\D/g, "")].join(GAP), "g");
-  const literal = value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const literal = escapeRegExp(value);
   const neighbour = isNumber ? "\\d" : "\\w";
   return new RegExp(
     value.length < LENGTHS.unmistakable ? `(?<!${neighbour})${literal}(?!${neighbour})` : literal,

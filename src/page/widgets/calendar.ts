@@ -120,7 +120,7 @@ export function showsTime(text: string, { hour, minute }: Time): boolean {
 }
 
 /** Whether a field's text can be this day. A format that cannot be read is given the benefit of the doubt. */
-export function showsDay(text: string, day: Day): boolean {
+function showsDay(text: string, day: Day): boolean {
   const possible = readings(text);
   if (day.time && !showsTime(text, day.time)) return false;
   if (possible.length > 0) return possible.some((one) => isoDay(one) === isoDay(day));

@@ -2,7 +2,7 @@
 // stays in a cookie.
 import { findByKey, hashOf, newKey } from "../keys.js";
 
-export const TICKET_MS = 60_000;
+const TICKET_MS = 60_000;
 /** Of each kind, for each holder. */
 const MAX_KEYS = 10;
 

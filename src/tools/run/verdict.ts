@@ -1,10 +1,12 @@
 // Whether a step that was carried out did what a run needs of it. A single tool only reports; a run has to stop.
+
 import { type ErrorCode, Failure } from "../../core/errors.js";
 import { clip, quote } from "../../core/text.js";
 import { hasFailed, outcomeOf, writes } from "../../page/evidence.js";
 import type { FieldState } from "../../page/form-review.js";
 import type { Exchange } from "../../page/network.js";
 import { isSignInAddress } from "../../page/sign-in.js";
+import { roughSiteOf } from "../../policy/urls.js";
 import { hasRemark } from "./form-watch.js";
 
 /** For a page that marks no field as invalid, and only says so. */
@@ -31,10 +33,6 @@ export function effectOf({ lines }: Pick<Caused, "lines">): string | undefined {
   return lines.find((line) => line.startsWith("effect: "))?.slice("effect: ".length);
 }
 
-function siteOf(url: string): string {
-  return URL.canParse(url) ? new URL(url).hostname.split(".").slice(-2).join(".") : "";
-}
-
 function succeeded(exchange: Exchange): boolean {
   return exchange.status !== undefined && !hasFailed(exchange);
 }
@@ -49,7 +47,7 @@ export function describeRequest({ method, url }: Exchange): string {
 
 /** `isFinal`: no later step acts, so this one's requests are what the run is for. */
 export function failedRequest({ exchanges, pageUrl }: Caused, isFinal: boolean): Failure | undefined {
-  const isOwn = (one: Exchange): boolean => one.type === "Document" || siteOf(one.url) === siteOf(pageUrl);
+  const isOwn = (one: Exchange): boolean => one.type === "Document" || roughSiteOf(one.url) === roughSiteOf(pageUrl);
   const hasWorked = exchanges.some((one) => succeeded(one) && (writes(one) || one.type === "Document"));
   const wasRepeated = (one: Exchange): boolean =>
     exchanges.some(

@@ -1,9 +1,9 @@
-import type { Deadline } from "../../core/deadline.js";
-import { Failure } from "../../core/errors.js";
+import type { Deadline } from "./deadline.js";
+import { Failure } from "./errors.js";
 
 const MAX_WAITING = 100;
 
-/** Runs one tab's calls one at a time, in the order in which they came. */
+/** Runs calls one at a time, in the order in which they came: those of a tab, say. */
 export class Lane {
   #last: Promise<void> = Promise.resolve();
   #length = 0;
