@@ -4,6 +4,7 @@ import type { Command } from "commander";
 import { count, tail } from "../core/text.js";
 import { describeTunnel } from "../core/tunnel-state.js";
 import { Home } from "../store/home.js";
+import { joinedHost, joinedNames } from "../store/visits.js";
 import { Link, LinkLost } from "../wire/link.js";
 import type { DaemonStatus, ReachStatus } from "../wire/messages.js";
 import { connectOrStart } from "../wire/start-daemon.js";
@@ -64,6 +65,7 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
     pausedAgents = storedPausedAgents(home),
   } = status ?? {};
   const paused = status?.paused ?? existsSync(home.file("paused.json"));
+  const joined = joinedNames(home).map((name) => ({ profile: name, host: joinedHost(home, name) }));
   if (json) {
     const named = command.optsWithGlobals<AgentOptions>().profile !== undefined;
     const browser = browsers.find((running) => running.profile === profile) ??
@@ -80,6 +82,8 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
         dashboard: status?.dashboard ?? null,
         serving: status?.serving ?? null,
         sharedPorts: status?.sharedPorts ?? [],
+        guests: status?.guests ?? 0,
+        joined,
         tabs,
         ...(unresolved.length > 0 && { unresolved }),
       }),
@@ -102,6 +106,8 @@ function printStatus(command: Command, home: Home, status: DaemonStatus | undefi
       : []),
     ...(status?.serving ? reachLines("serving ", status.serving) : []),
     ...(status?.sharedPorts ?? []).flatMap((share) => reachLines(`sharing  port ${share.port} at`, share)),
+    ...(status?.guests ? [`guests   ${status.guests}; see tabwarden guests`] : []),
+    ...joined.map(({ profile: name, host }) => `joined   ${host ?? "an unknown host"}, as the profile ${name}`),
     ...tabs.map(
       ({ id, agent, url, borrowed }) => `tab      ${id} ${url} (${borrowed ? "borrowed by " : ""}${tail(agent)})`,
     ),
@@ -149,6 +155,7 @@ export function addDaemonCommands(program: Command): void {
         const launched = await link.request("launch", { profile, anyProfile, ownerKey: keyFromEnvironment });
         if (keyFromEnvironment && !launched?.hasKey)
           console.error("note: this home is not new, so it did not take your key. Run tabwarden key set.");
+        if (launched?.note) console.error(launched.note);
         printStatus(command, home, await link.request("status", null));
       } finally {
         link.close();

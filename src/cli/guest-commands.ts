@@ -5,7 +5,7 @@ const NO_GUESTS = { json: { guests: [], invitations: [] }, lines: ["you have no 
 
 export function addGuestCommands(program: Command): void {
   const role = new Option(
-    "--role <role>",
+    "--role <watch|drive|approve>",
     "watch; drive, which also clicks and types; or approve, which answers requests",
   );
   forwarded(

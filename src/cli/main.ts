@@ -16,7 +16,7 @@ function addMcpCommand(program: Command): void {
     .action(async (_options: unknown, command: Command) => {
       // Unnamed connections are distinct agents.
       const identity = identityOf(command, `mcp-${Math.random().toString(36).slice(2, 10)}`, false);
-      (await import("../mcp/server.js")).serveMcp(await clientFor(identity));
+      (await import("../mcp/server.js")).serveMcp(await clientFor(identity, "mcp"));
     });
 }
 

@@ -45,7 +45,7 @@ function addRequestCommands(program: Command): void {
     program
       .command("deny <id>")
       .description("refuse a request (the owner's)")
-      .option("--note <text>", "a word for the agent"),
+      .option("--note <text>", "a word for the agent or guest who asked"),
   );
   const grants = forwarded(program.command("grants").description("list what is approved for always"));
   forwarded(grants.command("revoke <id>").description("take such an approval back (the owner's)"));

@@ -56,7 +56,8 @@ export class CommandSession {
   }
 
   async send(name: string, input: object = {}): Promise<CommandOutcome> {
-    const call = { name, input, identity: identityOf(this.command, "cli", true) };
+    const flags = Object.fromEntries(this.command.options.map((option) => [option.attributeName(), option.long]));
+    const call = { name, input, flags, identity: identityOf(this.command, "cli", true) };
     const reply = await this.link.request("command", { ...call, proof: this.#proof });
     if (!("needs" in reply)) return reply;
     this.#proof = await this.#askForProof(reply);
@@ -77,9 +78,10 @@ export class CommandSession {
   }
 
   #unproven({ needs }: ProofNeeded): Failure {
+    const see = /^(approve|deny)$/.test(fullName(this.command)) ? " tabwarden requests lists what waits." : "";
     return new Failure(
       "denied",
-      `${fullName(this.command)} is the owner's command, and needs ${HOW_TO_PROVE[needs]}. Nothing was changed. If you are an agent, ask the owner to run it.`,
+      `${fullName(this.command)} is the owner's command, and needs ${HOW_TO_PROVE[needs]}. Nothing was changed. If you are an agent, ask the owner to run it.${see}`,
     );
   }
 }

@@ -10,7 +10,10 @@ function file(path: string): string {
 /** The options that say where a listener listens, and how others reach it. */
 function withReachOptions(command: Command): Command {
   return command
-    .option("--listen <host:port>", "where to listen; beyond loopback it needs TLS (default: a free port on 127.0.0.1)")
+    .option(
+      "--listen <host:port>",
+      "where to listen; beyond loopback it needs TLS (default: a random port on 127.0.0.1)",
+    )
     .option("--tls-cert <file>", "a certificate chain, in PEM", file)
     .option("--tls-key <file>", "its private key, in PEM", file)
     .option("--url <origin>", "the address that others use, such as your reverse proxy's")

@@ -39,7 +39,9 @@ export async function stepThrough(session: CommandSession, scope: string | undef
     if (!card) return { json: answered, lines: seen.length > 0 ? ["nothing else waits for you"] : lines };
     const terminal =
       session.terminal ??
-      session.command.error("bad_input: stepping through requests needs a terminal. Nothing was changed. Name an id.");
+      session.command.error(
+        "bad_input: stepping through requests needs a terminal. Nothing was changed. List them with tabwarden requests, and name an id.",
+      );
     seen.push(card.id);
     terminal.show(lines);
     const choice = await choose(terminal, card, scope);

@@ -29,15 +29,16 @@ async function inNewTab(client: AgentClient, tool: string, input: Input): Promis
 
 async function callTool(command: Command, tool: string, input: Input): Promise<void> {
   const { tab, json, newTab } = command.opts<{ tab?: string; json?: boolean; newTab?: boolean }>();
-  const client = await clientFor(identityOf(command, "cli", true));
+  const client = await clientFor(identityOf(command, "cli", true), "shell");
   const result = await (newTab
     ? inNewTab(client, tool, input)
     : client.call(tool, tab === undefined ? input : { ...input, tab }));
   client.close?.();
   const { text, status, image } = result;
-  const unseen = image
-    ? "\nnote: a shell cannot show an inline image; pass --json for its data, or leave inline out for a file"
-    : "";
+  const unseen =
+    image && /^screenshot: inline /m.test(text)
+      ? "\nnote: a shell cannot show an inline image; pass --json for its data, or leave inline out for a file"
+      : "";
   process.stdout.write(
     json ? `${JSON.stringify({ status, isError: status === "error", text, image })}\n` : `${text}${unseen}\n`,
   );
@@ -137,7 +138,7 @@ export function addShortForm(program: Command, { name, description, inputSchema,
       ...Object.fromEntries(flags),
     };
     if (name === "browser_tabs" && Object.keys(input).length === 0)
-      return isJoined(identityOf(command, "cli", true))
+      return (await isJoined(identityOf(command, "cli", true)))
         ? callTool(command, name, { action: "list" })
         : printOutcome(command, await sendCommand(command, "tabs", command.opts()));
     // `tabs close t3` reads better than `tabs close --tab t3`.

@@ -1,5 +1,7 @@
 // An invitation as one word, for `tabwarden join`: where the owner's daemon is, and the secret.
 const PREFIX = "tw1_";
+/** 32 bytes, in base64url. */
+const SECRET_LENGTH = 43;
 
 export interface JoinCode {
   origin: string;
@@ -8,6 +10,11 @@ export interface JoinCode {
 
 export function encodeJoinCode({ origin, secret }: JoinCode): string {
   return PREFIX + Buffer.from(`${origin} ${secret}`).toString("base64url");
+}
+
+/** Whether it begins as a code does, and lacks its end. */
+export function isCutShort(code: string): boolean {
+  return code.trim().startsWith(PREFIX) && (decodeJoinCode(code)?.secret.length ?? 0) < SECRET_LENGTH;
 }
 
 export function decodeJoinCode(code: string): JoinCode | undefined {

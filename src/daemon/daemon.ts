@@ -20,15 +20,17 @@ export class Daemon {
   }
 
   /** Only a home that holds no logins yet takes its key from whoever starts it. */
-  async launch(profile: string, key: string | undefined): Promise<{ hasKey: boolean }> {
-    const { home, config, ownerKey, profiles } = this.parts;
+  async launch(profile: string, key: string | undefined): Promise<{ hasKey: boolean; note?: string | undefined }> {
+    const { home, config, ownerKey, profiles, profileChoice } = this.parts;
     checkUsable(profile, config.get());
+    profileChoice.refuseVisit(profile);
+    const note = profileChoice.doubt(profile);
     if (key && !ownerKey.isSet && !existsSync(home.folder("profiles"))) {
       await ownerKey.set(key);
       this.parts.dashboard.signOutAll();
     }
     await profiles.browser(profile);
-    return { hasKey: ownerKey.isSet };
+    return { hasKey: ownerKey.isSet, note };
   }
 
   status(): DaemonStatus {
@@ -40,6 +42,7 @@ export class Daemon {
       dashboard: port === undefined ? undefined : { port, viewers: pages },
       serving: this.parts.serving.status,
       sharedPorts: this.parts.sharedPorts.status,
+      guests: this.parts.guests.all().length,
       pid: process.pid,
       unresolved: unresolvedViews(this.parts),
       version: VERSION,
@@ -70,9 +73,9 @@ export class Daemon {
     // Each step runs though another fails, as all that write do once the home has been deleted.
     for (const step of [
       () => this.parts.savedTabs.shutDown(),
+      () => this.parts.lastTabs.note(),
       () => this.parts.serving.shutDown(),
       () => this.parts.sharedPorts.shutDown(),
-      () => this.parts.lastTabs.note(),
       () => this.parts.loans.shutDown(),
       () => this.parts.login.close(),
       () => this.parts.profiles.stop(),

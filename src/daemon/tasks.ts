@@ -3,6 +3,7 @@ import { pushBounded } from "../core/bounded.js";
 import { Deadline } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { Lane } from "../core/lane.js";
+import { foldName } from "../core/names.js";
 import { clip, quote } from "../core/text.js";
 import type { Grant } from "../owner/grants.js";
 import type { Redactor } from "../policy/redact.js";
@@ -138,6 +139,12 @@ export class Tasks {
     const caller = callers.find((one) => one.agent === name);
     const found = task ?? (caller && this.of(caller, undefined));
     if (found) return found;
+    // A guest's name stands for their agent.
+    const isTheirs = ({ remote }: Caller | Task): boolean =>
+      remote?.guest?.state === "admitted" && foldName(remote.guest.name) === foldName(name);
+    const guest = callers.find(isTheirs);
+    const theirs = guest ? this.of(guest, undefined) : tasks.find(isTheirs);
+    if (theirs) return theirs;
     const known = [...new Set([...tasks, ...callers].map((one) => quote(one.agent)))].slice(0, 30).join(", ");
     throw new Failure(
       "not_found",

@@ -1,5 +1,6 @@
 // One page's socket, once it has proved itself: the one place where its rights are checked.
 import * as z from "zod";
+import { badInput } from "../core/bad-input.js";
 import { Deadline } from "../core/deadline.js";
 import { describeError, Failure } from "../core/errors.js";
 import { VERSION } from "../core/version.js";
@@ -136,7 +137,7 @@ export class Viewer {
     if (this.#openActions > MAX_OPEN_ACTIONS)
       throw new Failure("queue_full", "too many actions are under way. Nothing was done. Try again in a moment.");
     const parsed = action.input.safeParse(input);
-    if (!parsed.success) throw new Failure("bad_input", `${z.prettifyError(parsed.error)}\nNothing was done.`);
+    if (!parsed.success) throw badInput(parsed.error, "Nothing was done.");
     return handle(parsed.data, this);
   }
 

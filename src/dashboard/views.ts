@@ -213,6 +213,8 @@ export const GUEST_ROLES = ["watch", "drive", "approve"] as const;
 export type GuestRole = (typeof GUEST_ROLES)[number];
 
 export interface InvitationView {
+  /** The address that they were given no longer leads here. */
+  stranded?: boolean;
   /** The guest keeps it. */
   id: string;
   name: string | null;
@@ -244,7 +246,7 @@ export interface Pointer {
 
 // What guests are shown. A field that is added to the owner's views does not reach these.
 
-export type Parting = "removed" | "refused" | "unanswered" | "expired" | "left";
+export type Parting = "removed" | "refused" | "unanswered" | "expired" | "left" | "stopped";
 
 export interface SharedTab {
   id: string;
@@ -277,6 +279,8 @@ export interface Stay {
   role: GuestRole;
   state: "waiting" | "admitted" | "gone";
   parting: Parting | null;
+  /** What the owner wrote with their refusal. */
+  note?: string;
   /** Something that they did waits for the owner's yes. */
   isAsking: boolean;
   tabs: SharedTab[];

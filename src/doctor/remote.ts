@@ -28,7 +28,14 @@ async function checkRemote(name: string, settings: RemoteSettings): Promise<Find
     if (isEncrypted(endpoint.url) || isLoopback(endpoint.url)) return ok(detail);
     return warn(`${detail}, without TLS, so pages and typed secrets cross the network readable. Use TLS or a tunnel`);
   } catch (error) {
-    return { status: "fail", detail: `${name}: ${reasonOf(error)}. Start it, or mend profiles.${name} in config.yaml` };
+    const reason = reasonOf(error);
+    const { protocol, pathname } = endpoint.url;
+    // A service may take a socket at its root, and a Chromium's own port does not.
+    const lacksPath = protocol.startsWith("ws") && pathname === "/" && /HTTP (?!40[13])/.test(reason);
+    const next = lacksPath
+      ? `Its address names no socket, so write ${protocol.replace("ws", "http")}// in place of ${protocol}// in`
+      : "Start it, or mend";
+    return { status: "fail", detail: `${name}: ${reason}. ${next} profiles.${name} in config.yaml` };
   }
 }
 
@@ -46,6 +53,8 @@ export async function checkRemotes(home: Home): Promise<Finding | undefined> {
       return settings ? checkRemote(name, settings) : [];
     }),
   );
-  const status = (["fail", "warn", "ok"] as const).find((worst) => findings.some((one) => one.status === worst));
-  return status && { status, detail: findings.map(({ detail }) => detail).join("; ") };
+  const sorted = ["fail", "warn", "ok"].flatMap((worst) => findings.filter((one) => one.status === worst));
+  const status = sorted[0]?.status;
+  const details = sorted.map((one) => (one.status === status ? one.detail : `(${one.status}) ${one.detail}`));
+  return status && { status, detail: details.join("; ") };
 }

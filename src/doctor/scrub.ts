@@ -1,10 +1,12 @@
 // Free text made fit for a public bug report. What is private cannot be listed, so only tabwarden's own words are kept.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { homedir, hostname, userInfo } from "node:os";
 import { dirname, join } from "node:path";
 import { parseJson, stringsIn } from "../core/json.js";
 import { escapeRegExp, MASK } from "../core/text.js";
+import { readConfig } from "../store/config.js";
 import { type Home, realPathOrSelf } from "../store/home.js";
+import { joinedNames } from "../store/visits.js";
 
 const WORD = /[\p{L}\p{M}\p{N}_]+/gu;
 /** What the browser and the system say, and tabwarden only passes on. */
@@ -57,6 +59,23 @@ function knownValues(home: Home): RegExp {
   return new RegExp(anyValue || "(?!)", "gi");
 }
 
+/** A profile may be named with one of tabwarden's own words. */
+function profileNames(home: Home): RegExp {
+  const sources = [
+    () => Object.keys(readConfig(home).profiles),
+    () => readdirSync(home.folder("profiles")),
+    () => joinedNames(home),
+  ];
+  const names = sources.flatMap((read) => {
+    try {
+      return read().filter((name) => name !== "default");
+    } catch {
+      return [];
+    }
+  });
+  return new RegExp(`(?<![\\w<-])(?:${names.map(escapeRegExp).join("|") || "(?!)"})(?![\\w-])`, "g");
+}
+
 function folderPattern(path: string): RegExp {
   const spellings = [...new Set([realPathOrSelf(path), path])].map(escapeRegExp).join("|");
   return new RegExp(`(?:${spellings})(?![\\w-])(${REST_OF_PATH})`, "g");
@@ -66,6 +85,7 @@ export function scrubber(home: Home): (text: string) => string {
   const code = ["daemon.cjs", "doctor.cjs"].map((name) => textOf(join(__dirname, name))).join(" ");
   const ourWords = new Set(code.toLowerCase().match(WORD));
   const known = knownValues(home);
+  const profiles = profileNames(home);
   // A folder's name may have spaces, at which a path of unknown shape would seem to end.
   const folders = [home.path, dirname(__dirname), process.cwd(), homedir()]
     .filter((path) => path !== dirname(path))
@@ -84,6 +104,7 @@ export function scrubber(home: Home): (text: string) => string {
     for (const [shape, replacement] of SHAPES) clean = clean.replace(shape, replacement);
     return clean
       .replace(DOTTED, (name) => (VERSION_NUMBER.test(name) || OUR_FILE.test(name) ? name : "<name>"))
+      .replace(profiles, MASK)
       .replace(WORD, (word) => (isKept(word) ? word : MASK));
   };
 }

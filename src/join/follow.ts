@@ -52,7 +52,7 @@ export class Follower {
       this.#mirrors.delete(id);
       await this.#withdraw(id, mirror);
       if (mirror.tab) await this.own.call("browser_tabs", { action: "close", tab: mirror.tab, agent: id });
-      this.say(`${id} is no longer shared`);
+      this.say(`the owner's ${id} is no longer shared`);
     }
     for (const { id, url } of tabs) {
       const mirror = this.#mirrors.get(id) ?? {};
@@ -66,9 +66,9 @@ export class Follower {
   /** Each is a subagent, whose current tab is the mirror: so one that was closed or taken back is replaced. */
   async #open(id: string, mirror: Mirror, url: string | null): Promise<void> {
     await this.#withdraw(id, mirror);
-    if (url === null) return this.say(`${id} shows no address that can be followed`);
-    const shown = `${id} ${tail(clip(url, 300))}`;
-    if (this.#isOnHostAlone(url)) return this.say(`${shown} is on the owner's machine; they can run share-port`);
+    if (url === null) return this.say(`the owner's ${id} shows no address that can be followed`);
+    const shown = `the owner's ${id} ${tail(clip(url, 300))}`;
+    if (this.#isOnHostAlone(url)) return this.say(`${shown} is on their machine; they can run share-port`);
     void this.#settle(id, shown, mirror, await this.own.call("browser_navigate", { url, agent: id }));
   }
 
@@ -83,7 +83,9 @@ export class Follower {
     }
     mirror.pending = undefined;
     mirror.tab = /^t\d+(?= )/m.exec(result.text)?.[0] ?? mirror.tab;
-    this.say(result.status === "ok" ? `${shown} is open in ${mirror.tab}` : `${shown}: ${result.text.split("\n")[0]}`);
+    this.say(
+      result.status === "ok" ? `${shown} is open in your ${mirror.tab}` : `${shown}: ${result.text.split("\n")[0]}`,
+    );
   }
 
   async #withdraw(id: string, mirror: Mirror): Promise<void> {

@@ -1,6 +1,6 @@
 // Another person's daemon. Nothing that it says is trusted: each answer is bounded, checked, and made safe to print.
 import * as z from "zod";
-import { describeError, Failure, messageOf } from "../core/errors.js";
+import { describeError, Failure, messageOf, systemCode } from "../core/errors.js";
 import { parseJson } from "../core/json.js";
 import { textWithin } from "../core/streams.js";
 import { clip, printable } from "../core/text.js";
@@ -34,6 +34,10 @@ const called = z.object({
 
 /** The host has turned this guest away for good. */
 export class TurnedAway extends Failure {}
+
+/** No connection was made, so the host has heard nothing. */
+class NeverSent extends Failure {}
+const NO_CONNECTION = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT|^UNABLE_TO_VERIFY/;
 
 async function textOf({ body }: Response): Promise<string> {
   const answer = await textWithin(body, MAX_ANSWER_BYTES);
@@ -77,6 +81,7 @@ export class Host implements AgentClient {
       const status = isError ? "error" : /^pending r\d+: /.test(lines) ? "pending" : "ok";
       return { status, text: lines, ...(content[1] && { image: content[1] }) };
     } catch (error) {
+      if (error instanceof NeverSent) return { status: "error", text: `${describeError(error)} Nothing was done.` };
       const doubt = error instanceof Failure && error.code === "network" ? " The call may have taken effect." : "";
       return { status: "error", text: describeError(error) + doubt };
     }
@@ -98,7 +103,9 @@ export class Host implements AgentClient {
     const [status, answer] = await fetch(this.origin + path, request)
       .then(async (response) => [response.status, await textOf(response)] as const)
       .catch((error: unknown) => {
-        throw this.#unreachable(messageOf(Object(error).cause ?? error));
+        const cause: unknown = Object(error).cause ?? error;
+        const code = systemCode(cause) ?? "";
+        throw this.#unreachable(messageOf(cause) || code, NO_CONNECTION.test(code) ? NeverSent : Failure);
       });
     if (status !== 200) throw this.#refusal(status, answer);
     const parsed = schema.safeParse(parseJson(/^data: (.*)$/m.exec(answer)?.[1] ?? answer));
@@ -109,9 +116,9 @@ export class Host implements AgentClient {
     );
   }
 
-  #unreachable(why: string): Failure {
+  #unreachable(why: string, Kind = Failure): Failure {
     const next = "Check with its owner that their daemon still serves.";
-    return new Failure("network", `${this.origin} cannot be reached (${printable(clip(why, 200))}). ${next}`);
+    return new Kind("network", `${this.origin} cannot be reached (${printable(clip(why, 200))}). ${next}`);
   }
 
   #refusal(status: number, answer: string): Failure {

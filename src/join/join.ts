@@ -3,16 +3,19 @@ import { userInfo } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describeError, Failure } from "../core/errors.js";
 import { isConfidential } from "../core/hosts.js";
-import { decodeJoinCode } from "../core/join-code.js";
+import { decodeJoinCode, isCutShort } from "../core/join-code.js";
 import { clip, count, tail } from "../core/text.js";
 import { readConfig } from "../store/config.js";
 import { Home } from "../store/home.js";
+import { notJoined } from "../store/visits.js";
 import { type AgentClient, DaemonClient } from "../wire/client.js";
 import type { Identity } from "../wire/messages.js";
 import type { JoinOptions, Visit } from "../wire/visit.js";
 import { Follower } from "./follow.js";
 import { Host, TurnedAway } from "./host.js";
 import { Memberships } from "./memberships.js";
+
+export { savingScreenshots } from "./screenshots.js";
 
 const LOOK_MS = 250;
 const PENDING = 3;
@@ -27,7 +30,11 @@ export interface Person {
 function hostOf(memberships: Memberships, profile: string): Host {
   const joined = memberships.read(profile);
   if (joined) return new Host(joined.origin, joined.key);
-  throw new Failure("not_found", `nothing is joined as ${profile}. Run tabwarden join with a code from its owner.`);
+  throw notJoined(profile);
+}
+
+export function isOwnProfile(home: Home, profile: string): boolean {
+  return new Memberships(home).isOwnProfile(profile);
 }
 
 /** It reads the membership at each call, so that a running agent goes on after a new invitation. */
@@ -65,16 +72,18 @@ async function agreeTo(
 
 async function redeem(code: string, options: JoinOptions, memberships: Memberships, person: Person): Promise<void> {
   const { as: profile, name = userInfo().username } = options;
+  if (isCutShort(code))
+    throw new Failure("bad_input", "that join code is incomplete. Nothing was sent. Copy all of it, as one word.");
   const invitation = decodeJoinCode(code);
   if (!invitation)
     throw new Failure(
       "bad_input",
       "that is not a join code. Pass the whole word that starts with tw1_; a link is for a browser.",
     );
-  if (memberships.isOwnProfile(profile) || Object.hasOwn(readConfig(memberships.home).profiles, profile))
+  if (memberships.isOwnProfile(profile))
     throw new Failure(
       "bad_input",
-      `${profile} is one of your own profiles. Nothing was sent. Pass another name to --as.`,
+      `${profile} is one of your own profiles. Nothing was sent, so the code still works. Run this again with another name, such as --as ${profile.slice(0, 58)}-visit, and give your agent that name as its --profile.`,
     );
   const { origin, secret } = invitation;
   await agreeTo(origin, memberships, options.host, person);
@@ -135,7 +144,12 @@ export async function join(code: string | undefined, options: JoinOptions, perso
     if (options.port && visit.state === "admitted") return await showEntrance(host, options.port, options);
     report(visit, host, options);
     if (visit.state === "waiting") return PENDING;
-    return options.follow ? await new Follower(host, own, options.json ? console.error : console.log).run() : 0;
+    if (!options.follow) return 0;
+    const say = options.json ? console.error : console.log;
+    const { anyProfile, profile } = person.identity;
+    say(`following: the shared tabs open in your own tabwarden's browser${anyProfile ? "" : `, profile ${profile}`}`);
+    say("see them there, or in tabwarden dashboard. Ctrl-C ends the following, and not your visit");
+    return await new Follower(host, own, say).run();
   } catch (error) {
     console.error(describeError(error));
     return 1;

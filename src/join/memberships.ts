@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import * as z from "zod";
 import { isLoopbackName } from "../core/hosts.js";
+import { readConfig } from "../store/config.js";
 import type { Home } from "../store/home.js";
 import { VersionedFile } from "../store/versioned.js";
 
@@ -27,11 +28,13 @@ export class Memberships {
     this.home.create();
     mkdirSync(this.home.folder("joined"), { recursive: true, mode: 0o700 });
     this.#file(profile).write(joined);
+    rmSync(this.home.pastMembership(profile), { force: true });
     const others = this.#knownOrigins().filter((origin) => origin !== joined.origin);
     this.#hosts.write({ origins: [...others, joined.origin].slice(-MAX_HOSTS) });
   }
 
   remove(profile: string): void {
+    new VersionedFile(this.home.pastMembership(profile), 1, z.object({})).write({});
     rmSync(this.home.membership(profile), { force: true });
   }
 
@@ -42,7 +45,8 @@ export class Memberships {
 
   /** Whether the name stands for one of this home's own browsers. */
   isOwnProfile(profile: string): boolean {
-    return /^(default|own)$/i.test(profile) || existsSync(this.home.profile(profile));
+    if (/^(default|own)$/i.test(profile) || existsSync(this.home.profile(profile))) return true;
+    return Object.hasOwn(readConfig(this.home).profiles, profile);
   }
 
   #knownOrigins(): string[] {

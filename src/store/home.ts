@@ -54,6 +54,11 @@ export class Home {
     return join(this.folder("joined"), `${profile}.json`);
   }
 
+  /** Exists once a visit under that name has been left, so that the name does not turn into a browser of this home. */
+  pastMembership(profile: string): string {
+    return join(this.folder("joined"), `${profile}.left`);
+  }
+
   /** `policy` remembers a project's policy files, as seen and as trusted; `folder` exists once the owner has trusted it. */
   trustRecord(project: string, what: "policy" | "folder"): string {
     return join(this.path, "trust", `${digestOf(project)}.${what}.json`);

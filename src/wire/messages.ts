@@ -74,6 +74,8 @@ export interface DaemonStatus {
   /** While remote agents or guests can connect. */
   serving?: ReachStatus | undefined;
   sharedPorts?: SharedPortStatus[];
+  /** Those who wait or are admitted. */
+  guests?: number;
   tabs: { id: string; agent: string; project: string; profile: string; url: string; borrowed?: boolean }[];
   /** The tasks with a borrowed tab that could not be returned. */
   unresolved?: { task: string; agent: string; state: "unresolved"; tabs: { tab: string; problem: string }[] }[];
@@ -87,6 +89,8 @@ export interface Proof {
 }
 
 export interface CommandCall {
+  /** How the input's fields are spelt on the command line, for an error to name them. */
+  flags?: Record<string, string | undefined>;
   name: string;
   input: unknown;
   identity: Identity;
@@ -127,7 +131,7 @@ export interface Methods {
   footage: { params: { recording: string }; result: Footage };
   launch: {
     params: Pick<Identity, "profile" | "anyProfile"> & { ownerKey?: string | undefined };
-    result: { hasKey: boolean } | null;
+    result: { hasKey: boolean; note?: string | undefined } | null;
   };
   status: { params: null; result: DaemonStatus };
   stop: { params: null; result: null };

@@ -50,4 +50,12 @@ test("the owner invites, admits, watches and removes a guest, who types in the s
   await late.field("Your name").fill("Eve");
   await late.button("Ask to join").click();
   await late.shows("This link has been used, or has expired");
+
+  const last = await openDashboard(oracle.browser, (await owner.json("invite", "--role", "watch")).url);
+  await last.field("Your name").fill("Bo");
+  await last.button("Ask to join").click();
+  await last.shows("Waiting for the owner to let you in");
+  expect((await world.status()).guests).toBe(1);
+  await world.cli(["stop"]);
+  await last.shows("Your visit is over");
 });

@@ -87,6 +87,9 @@ describe("a guest who drives", () => {
       await answerCard(host, "pay");
       await refused;
     }
+    const noted = expect(guest.give(click(100, 20))).rejects.toThrow('Their note: "Not today"');
+    await host.ask("card.deny", { id: (await cardOf(host, "pay")).id, note: "Not today" });
+    await noted;
     expect(site.received("/paid")).toHaveLength(1);
 
     const paying = guest.give(click(100, 20));

@@ -48,6 +48,8 @@ test("a grid's se:cdp and a bare driver both give a browser, and no session outl
 test("a refusal gives its cause and no password, in a call and in doctor", async () => {
   const [picky, doctor] = await Promise.all([navigate("picky", ""), world.cli(["doctor"])]);
   expect(picky.stdout).toMatch(/^network: .*it started no browser, and said: session not created/);
-  expect(doctor.stdout).toMatch(/^fail +remote +bare: a WebDriver that is ready; .*stranger: it answered HTTP 401/m);
+  expect(doctor.stdout).toMatch(
+    /^fail +remote +stranger: it answered HTTP 401.*; \(ok\) bare: a WebDriver that is ready/m,
+  );
   expect(picky.stdout + doctor.stdout).not.toContain("7c41d9");
 });

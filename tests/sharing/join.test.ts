@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { encodeJoinCode } from "../../src/core/join-code.ts";
@@ -51,11 +51,12 @@ test("a guest's agent works in a shared tab under the same leases and rules, and
   );
   const code = await joinAs("Alice", "drive", tab);
   expect((await far.cli(["join", code, "--as", "again"])).stderr).toContain("was used");
+  expect((await far.cli(["join", code.slice(0, -5)])).stderr).toContain("code is incomplete");
   const guest = await far.connect(["--profile", "shared"]);
   await guest.fails("tab_leased", "snapshot", { tab });
   const [, name] = /^"(.*)" \[you\]/m.exec(await guest.call("team", { action: "list" }));
   await guest.call("team", { action: "send", to: "all", text: "may I?" });
-  expect(await agent.call("tabs", { action: "handoff", tab, to: name })).toContain(`"${name}" to all: "may I?"`);
+  expect(await agent.call("tabs", { action: "handoff", tab, to: "Alice" })).toContain(`"${name}" to all: "may I?"`);
   await agent.call("team", { action: "send", to: name, text: "go on" });
   await agent.call("team", { action: "send", to: "all", text: "among ourselves" });
   const typed = await guest.call("type", { target: "Note", text: "from afar" });
@@ -77,7 +78,10 @@ test("a guest's agent works in a shared tab under the same leases and rules, and
   await owner.run(["guests", "remove", "Alice"]);
   expect(await guest.fails("denied", "snapshot", { tab: popup })).toContain("removed you");
   expect((await owner.json("tabs")).tabs.map((one) => one.agent)).not.toContain(name);
-  expect(await far.status()).toMatchObject({ daemon: { pid: null } });
+  expect(await far.status()).toMatchObject({
+    daemon: { pid: null },
+    joined: [{ profile: "shared", host: expect.stringContaining("127.0.0.1") }],
+  });
 });
 
 test("a guest's agent reaches nothing else, and without the role drive no page at all", async () => {
@@ -92,6 +96,9 @@ test("a guest's agent reaches nothing else, and without the role drive no page a
   await guest.fails("not_found", "snapshot", { tab: hidden });
   expect((await far.cli(["--profile", "shared", "tabs"])).stdout.match(/^t\d+/gm)).toEqual([tab]);
   expect((await guest.result("take_screenshot", { tab })).content[1].type).toBe("image");
+  const shot = await far.cli(["--profile", "shared", "screenshot", "--filename", "shot.jpg"]);
+  expect(shot.stdout).toMatch(/^screenshot: \S+shot\.jpg .*\n$/m);
+  expect(readFileSync(join(far.project, "shot.jpg")).toString("hex", 0, 2)).toBe("ffd8");
   for (const [tool, input] of [
     ["tabs", { action: "new" }],
     ["tabs", { action: "close" }],
@@ -109,12 +116,17 @@ test("a guest's agent reaches nothing else, and without the role drive no page a
   await guest.call("team", { action: "send", to: "owner", text: "hello" });
   expect((await far.cli(["join", "--leave"])).status).toBe(0);
   expect(JSON.stringify(await owner.json("guests"))).not.toMatch(/Bob|Carol/);
+  const afterwards = await far.cli(["--profile", "shared", "navigate", site.url("/")]);
+  expect(afterwards.stdout).toMatch(/^not_found: nothing is joined as shared/);
+  expect(existsSync(join(far.home, "profiles", "shared"))).toBe(false);
 });
 
 test("a guest whom the owner refuses is told so", async () => {
   const joining = far.cli(["join", (await owner.json("invite", "--role", "drive")).code, "--as", "refused"]);
-  await answerGuest("deny");
-  expect(await joining).toMatchObject({ status: 1, stderr: expect.stringContaining("did not let you in") });
+  await expect.poll(owner.requests).toMatchObject([{ kind: "guest" }]);
+  await owner.run(["deny", (await owner.requests())[0].id, "--note", "After lunch"]);
+  const told = 'did not let you in. Their note: "After lunch"';
+  expect(await joining).toMatchObject({ status: 1, stderr: expect.stringContaining(told) });
 });
 
 test("a code for a host that is new asks first, and one for another host than expected sends nothing", async () => {
@@ -123,9 +135,14 @@ test("a code for a host that is new asks first, and one for another host than ex
   memberships.write("shared", { origin: "https://team.example", key: "twg_key" });
   const origins = ["https://team.example", "https://team.example:8443", "https://team.example.evil.test"];
   expect(origins.map((origin) => memberships.knows(origin))).toEqual([true, false, false]);
+  memberships.remove("shared");
+  expect(memberships.isOwnProfile("shared")).toBe(false);
+  mkdirSync(memberships.home.profile("shared"), { recursive: true });
+  expect(memberships.isOwnProfile("shared")).toBe(true);
 
   // These names lead to the test's own site, and are not among loopback's usual ones.
-  const joinAt = (origin, ...more) => far.cli(["join", encodeJoinCode({ origin, secret: "s" }), "--as", "x", ...more]);
+  const joinAt = (origin, ...more) =>
+    far.cli(["join", encodeJoinCode({ origin, secret: "s".repeat(43) }), "--as", "x", ...more]);
   for (const [origin, more, why] of [
     [`https://team.localhost:${site.port}`, [], "have not joined before"],
     [`http://team.localhost:${site.port}`, ["--host", "team.localhost"], "has no TLS"],
@@ -184,4 +201,18 @@ test("of what a host lists, only whole web addresses are followed, and an odd on
   const visit = JSON.stringify({ name: "Fay", role: "watch", state: "admitted", tabs });
   site.route("/guest", (_, response) => response.end(visit));
   expect((await new Host(site.url("")).visit()).tabs.map(({ url }) => url)).toEqual([null, null, null, urls[3]]);
+});
+
+test("an open invitation takes more tabs, and serve names whom it cuts off", async () => {
+  const tab = await openTab(site.page("<p>Later"));
+  const { id, url } = await owner.json("invite", "--role", "watch");
+  const { origin } = new URL(url);
+  expect(await owner.json("guests", "share", id, tab)).toMatchObject({ id, tabs: [tab] });
+  expect((await owner.cli(["invite", "--role", "watch", "--expires", "soon"])).stderr).toMatch(
+    /^bad_input: --expires: give a duration .* Nothing was changed\.\n$/,
+  );
+  expect((await owner.json("serve")).url).toBe(`${origin}/mcp`);
+  expect(await owner.json("serve", "--stop")).toEqual({ stopped: true, stranded: [id] });
+  expect((await owner.cli(["guests"])).stdout).toContain("[cut off");
+  expect((await new Host(origin).call("browser_close", {})).text).toMatch(/^network: .*Nothing was done\.$/);
 });

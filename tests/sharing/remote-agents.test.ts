@@ -43,6 +43,8 @@ test("only the owner serves or makes a token, and never beyond loopback without 
     expect([status, stderr]).toEqual([1, expect.stringContaining(why)]);
   }
   expect((await world.status()).serving.url).toBe(url);
+  expect((await owner.json("token", "create", "slip", "--profile", "defualt")).note).toContain("Did you mean default?");
+  await owner.run(["token", "revoke", "slip"]);
 });
 
 test.each([
@@ -162,7 +164,9 @@ test("a withdrawn call stops, and revoking a token ends its calls and its task a
   await owner.run(["token", "revoke", "brief"]);
   await cut;
   expect((await owner.json("tabs")).tabs.map(({ agent }) => agent)).not.toContain("brief@remote");
-  expect((await send(url, { headers: bearer(remote.token) })).status).toBe(401);
+  const revoked = await send(url, { headers: bearer(remote.token) });
+  expect(revoked).toEqual({ status: 401, text: expect.stringContaining("unknown or revoked") });
+  expect(await send(new URL(url).origin)).toEqual({ status: 404, text: expect.stringContaining("at /mcp") });
 });
 
 test("wrong keys, foreign pages, large bodies and floods are refused while agents work on", async () => {

@@ -1,6 +1,6 @@
 // Every command, and the one place where the owner's proof is checked.
 
-import * as z from "zod";
+import { badInput } from "../../core/bad-input.js";
 import { Failure } from "../../core/errors.js";
 import { clip, quote } from "../../core/text.js";
 import { findProject } from "../../store/project.js";
@@ -59,12 +59,12 @@ function commandNamed(name: string): Command {
 /** The dashboard has checked its user's rights, and needs no proof. */
 async function run(
   parts: Parts,
-  { name, input, identity, proof = {} }: CommandCall,
+  { name, input, identity, proof = {}, flags }: CommandCall,
   door: "command line" | "dashboard",
 ): Promise<CommandReply> {
   const command = commandNamed(name);
   const parsed = command.input.safeParse(input);
-  if (!parsed.success) throw new Failure("bad_input", `${z.prettifyError(parsed.error)}\nNothing was changed.`);
+  if (!parsed.success) throw badInput(parsed.error, "Nothing was changed.", flags);
   let owners = command.owners === true;
   let by: Commander = door === "dashboard" ? door : "anyone";
   const audit = (outcome: string): void => {

@@ -2,15 +2,19 @@
 import { OWN } from "../../browser/profiles.js";
 import { Deadline } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
+import { clip } from "../../core/text.js";
 import type { GuestRole, Parting } from "../../dashboard/views.js";
 import type { AuditEntry } from "../../store/audit.js";
 import type { Parts } from "../parts.js";
 import type { Tab } from "../tabs/tab.js";
+import { MAX_NOTE, noteForGuest } from "./refusals.js";
 
 export interface Terms {
   role: GuestRole;
   /** The root of the project whose policy holds for the guest. */
   project: string;
+  /** The address in their link and code. */
+  origin: string;
   /** `all` is every tab that the project's agents have opened or will open. */
   tabs: readonly Tab[] | "all";
 }
@@ -21,6 +25,7 @@ const PARTINGS: Record<Parting, string> = {
   unanswered: "the owner did not let you in in time",
   expired: "your visit's time is over",
   left: "you have left",
+  stopped: "the owner has stopped tabwarden",
 };
 
 export function checkShareable({ role, project }: Omit<Terms, "tabs">, tab: Tab): void {
@@ -36,12 +41,15 @@ export function checkShareable({ role, project }: Omit<Terms, "tabs">, tab: Tab)
 export class Guest {
   readonly role: GuestRole;
   readonly project: string;
+  readonly origin: string;
   readonly seesAll: boolean;
   /** Aborted on removal, denial or expiry, with a `Failure` that says which. */
   readonly life = new Deadline();
   readonly joinedAt = new Date().toISOString();
   state: "waiting" | "admitted" | "gone" = "waiting";
   parting: Parting | undefined;
+  /** What the owner wrote with their refusal. */
+  note: string | undefined;
   /** The owner's request that admits them. */
   request: string | undefined;
   /** How many pages they have open. */
@@ -54,10 +62,11 @@ export class Guest {
     readonly parts: Parts,
     readonly id: string,
     readonly name: string,
-    { role, project, tabs }: Terms,
+    { role, project, origin, tabs }: Terms,
   ) {
     this.role = role;
     this.project = project;
+    this.origin = origin;
     this.seesAll = tabs === "all";
     this.#shared = new Set(tabs === "all" ? [] : tabs);
   }
@@ -110,12 +119,15 @@ export class Guest {
     this.parts.audit.append({ ...entry, ...more }, options);
   }
 
-  end(parting: Parting): void {
+  end(parting: Parting, note?: string): void {
     if (this.state === "gone") return;
     this.state = "gone";
     this.parting = parting;
+    this.note = note && clip(note, MAX_NOTE);
     this.#shared.clear();
-    this.life.abort(new Failure("denied", `${PARTINGS[parting]}. Ask the owner for a new invitation.`));
+    this.life.abort(
+      new Failure("denied", `${PARTINGS[parting]}.${noteForGuest(note)} Ask the owner for a new invitation.`),
+    );
     this.audit(`guest ${parting}`, "ok");
     this.parts.guests.changed.notify();
   }

@@ -60,6 +60,7 @@ export function stayOf(guest: Guest, isAsking: boolean): Stay {
     role,
     state,
     parting,
+    ...(guest.note && { note: guest.note }),
     isAsking,
     tabs: guest.sharedTabs().map((tab) => sharedTab(guest, tab)),
     ports: guest.parts.sharedPorts.shownTo(guest),

@@ -132,8 +132,9 @@ export class Guests {
       ],
       scopes: ["once"] as const,
     };
-    const { verdict } = await ownerRequests.ask(request, guest.life, config.lastGood.request_ttl);
-    if (verdict !== "approved") return guest.end(verdict === "denied" ? "refused" : "unanswered");
+    const answer = await ownerRequests.ask(request, guest.life, config.lastGood.request_ttl);
+    if (answer.verdict === "denied") return guest.end("refused", answer.note);
+    if (answer.verdict !== "approved") return guest.end("unanswered");
     if (guest.state !== "waiting") return;
     guest.state = "admitted";
     const timer = setTimeout(() => guest.end("expired"), stayMs).unref();

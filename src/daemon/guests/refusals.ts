@@ -1,6 +1,10 @@
 // What a guest is told when something fails. Failures are worded for agents and the owner, and may name a rule, a file
 // or another tab, so none is passed on as it is.
 import { type ErrorCode, Failure } from "../../core/errors.js";
+import { clip, quote } from "../../core/text.js";
+import { Refused } from "../policy/refused.js";
+
+export const MAX_NOTE = 200;
 
 /** A failure that was written for a guest. */
 export class ForGuest extends Failure {}
@@ -14,12 +18,16 @@ const WORDS: Partial<Record<ErrorCode, string>> = {
   tab_leased: "the owner has taken this tab over. It was not done.",
 };
 
+export function noteForGuest(note: string | undefined): string {
+  return note ? ` Their note: ${quote(clip(note, MAX_NOTE))}.` : "";
+}
+
 export function toldToGuest(error: unknown): ForGuest {
   if (error instanceof ForGuest) return error;
   const code = error instanceof Failure ? error.code : "error";
   const words = WORDS[code];
   return words
-    ? new ForGuest(code, words)
+    ? new ForGuest(code, words + noteForGuest(error instanceof Refused ? error.ownersNote : undefined))
     : new ForGuest("not_actionable", "the page changed, or was not ready, so that was not done. Try again.");
 }
 

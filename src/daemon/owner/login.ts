@@ -27,6 +27,7 @@ export class Login {
     const { config, home, profiles, pause } = this.parts;
     const settings = config.get();
     checkProfile(profile, settings);
+    this.parts.profileChoice.refuseVisit(profile);
     const address = url === undefined ? "about:blank" : webAddress(url);
     requireDesktop(desktop);
     if (this.isOpen)

@@ -10,6 +10,7 @@ import type { Parts } from "../parts.js";
 import type { Tab } from "../tabs/tab.js";
 import type { Task } from "../tasks.js";
 import { OpenQuestion } from "./open-question.js";
+import { Refused } from "./refused.js";
 import { Showing } from "./showing.js";
 
 export interface Asker {
@@ -51,9 +52,9 @@ function refusal(id: string, wish: string, answer: Exclude<Answer, { verdict: "a
   if (answer.verdict === "expired")
     return new Failure("denied", `the owner did not answer ${id} (${wish}) in time. It was not done. Ask them first.`);
   const note = answer.note ? ` Their note: ${quote(clip(answer.note, 500))}.` : "";
-  return new Failure(
-    "denied",
+  return new Refused(
     `the ${answer.by ?? "owner"} refused ${id} (${wish}). It was not done.${note} Do not try it another way; ask them how to go on.`,
+    answer.by ? undefined : answer.note,
   );
 }
 

@@ -1,9 +1,12 @@
 // The home's managed and remote profiles, and the one that the owner has picked for agents that name none.
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import * as z from "zod";
+import { OWN } from "../../browser/profiles.js";
 import { Failure } from "../../core/errors.js";
+import { nearest } from "../../core/nearest.js";
 import { PROFILE_NAME } from "../../store/home.js";
 import { VersionedFile } from "../../store/versioned.js";
+import { joinedNames, notJoined } from "../../store/visits.js";
 import type { Identity } from "../../wire/messages.js";
 import type { Parts } from "../parts.js";
 import { checkProfile } from "./names.js";
@@ -34,6 +37,26 @@ export class ProfileChoice {
     const made = entries.filter((entry) => !entry.isFile() && PROFILE_NAME.test(entry.name)).map(({ name }) => name);
     const remote = Object.keys(this.parts.config.lastGood.profiles);
     return [...new Set([DEFAULT, this.picked, ...made.sort(), ...remote])];
+  }
+
+  /** Throws if the name stands for a visit to another daemon, or did, where using it would make a profile. */
+  refuseVisit(name: string): void {
+    const { home } = this.parts;
+    const isJoined = existsSync(home.membership(name));
+    if (!(isJoined || existsSync(home.pastMembership(name))) || this.names().includes(name)) return;
+    if (!isJoined) throw notJoined(name);
+    throw new Failure(
+      "bad_input",
+      `${name} stands for tabs that another person shares, and is no browser of yours. Nothing was done. Reach them with tabwarden mcp --profile ${name}, or name another profile.`,
+    );
+  }
+
+  /** A note, if there is no such profile yet and the name may be a slip for another. */
+  doubt(name: string): string | undefined {
+    const names = this.names();
+    if (name === OWN || names.includes(name)) return undefined;
+    const [near] = nearest(name, [...names, ...joinedNames(this.parts.home)], { tolerance: 0.5 });
+    return near && `note: ${name} is a new profile, with no logins. Did you mean ${near}?`;
   }
 
   /** Throws unless there is such a profile. */

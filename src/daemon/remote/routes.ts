@@ -17,6 +17,7 @@ import type { Joined } from "./joined.js";
 
 const MAX_CALL_BYTES = 1024 * 1024;
 const NO_TOKEN = "authentication: send Authorization: Bearer, with a token from tabwarden token create.";
+const WRONG_TOKEN = "authentication: that token is unknown or revoked. Ask the owner for a new one.";
 const NO_VISIT = "authentication: that key is unknown here, as all are after a restart. Ask for a new invitation.";
 const NO_CODE = "authentication: that code was used, has expired or is wrong. Ask the owner for a new invitation.";
 
@@ -82,7 +83,7 @@ export async function agentRoutes(
       const key = bearerOf(request) ?? "";
       const joined = parts.joined.withKey(key);
       const agent = joined ? stillThere(joined).agent : parts.remoteAgents.withKey(key);
-      if (!agent) throw wrongKey(key.startsWith("twg_") ? NO_VISIT : NO_TOKEN);
+      if (!agent) throw wrongKey(key.startsWith("twg_") ? NO_VISIT : key ? WRONG_TOKEN : NO_TOKEN);
       if (joined?.guest.state === "waiting")
         throw new Refusal(403, "denied: the owner has yet to let you in. Nothing was done. Try again once they have.");
       begin(agent, arrival, response);

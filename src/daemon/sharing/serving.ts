@@ -1,4 +1,5 @@
 // The listener for remote agents and guests. Nothing listens until the owner asks.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { Deadline } from "../../core/deadline.js";
 import { Lane } from "../../core/lane.js";
 import type { Site } from "../../sharing/listener.js";
@@ -27,6 +28,11 @@ export class Serving {
     return this.#inTurn(async () => (this.#reach ?? (await this.#open(reachOptions.parse({})))).origin);
   }
 
+  /** Whether an address that was given to a guest still leads here. */
+  answersAt(origin: string): boolean {
+    return origin === this.#reach?.origin || origin === this.#reach?.listener.origin;
+  }
+
   /** Takes the place of an earlier listener, which stays if this one cannot open. */
   start(options: ReachOptions): Promise<string> {
     return this.#inTurn(async () => (await this.#open(options)).origin);
@@ -44,6 +50,9 @@ export class Serving {
 
   /** Without waiting for a tunnel that is still opening, which ends with the process. */
   async shutDown(): Promise<void> {
+    for (const guest of this.parts.guests.all()) guest.end("stopped");
+    // Their pages are told before the sockets go.
+    await nextTurn();
     await this.#reach?.close();
   }
 

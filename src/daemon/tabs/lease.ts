@@ -51,6 +51,10 @@ async function acquire(call: Call, parts: Parts, deadline: Deadline): Promise<Ta
   const lost = tabMeant(call, parts);
   const profile = (lost && task.losses.of(lost)?.profile) || (intent.profile ?? caller.profile);
   checkMayOpen(call, profile);
+  parts.profileChoice.refuseVisit(profile);
+  // A remote agent is not told what other profiles there are.
+  const doubt = task.remote ? undefined : parts.profileChoice.doubt(profile);
+  if (doubt) task.tell(doubt);
   await deadline.race(parts.profiles.regain(profile));
   const tab = await parts.queue.acquire(call, profile, deadline);
   if (lost) task.current.moveOn(lost, tab.id);

@@ -14,6 +14,7 @@ const PARTINGS: Record<Parting, string> = {
   unanswered: "The owner did not answer in time",
   expired: "Your visit's time is over",
   left: "You have left",
+  stopped: "Your visit is over: the owner has stopped tabwarden",
 };
 
 const OUTSIDE: Record<LinkState, [title: string, advice?: string]> = {
@@ -69,7 +70,17 @@ export function NameForm({ code }: { code: string }): VNode {
 }
 
 export function Door({ stay, state }: { stay: Stay | undefined; state: LinkState }): VNode {
-  if (stay?.parting) return <Notice title={PARTINGS[stay.parting]}>{AGAIN}</Notice>;
+  if (stay?.parting)
+    return (
+      <Notice title={PARTINGS[stay.parting]}>
+        {stay.note && (
+          <>
+            Their note: “<bdi>{stay.note}</bdi>”{" "}
+          </>
+        )}
+        {AGAIN}
+      </Notice>
+    );
   if (stay && state === "open")
     return (
       <Notice title="Waiting for the owner to let you in">

@@ -16,7 +16,7 @@ const POINT_MS = 50;
 const EXPLANATIONS: Record<GuestRole, string> = {
   watch: "You can watch this tab. The owner sees where you point. Secrets and passwords are blacked out.",
   drive:
-    "You can click and type here, under the owner's rules: paying, deleting, publishing, sending and some sites need their yes.",
+    "You can click and type here, under the owner's rules. By default, paying, deleting, publishing and sending need their yes, except on their development sites, such as localhost, which count as tests.",
   approve: "You can watch this tab, and answer its requests in the owner's stead. The owner sees where you point.",
 };
 
