@@ -33,7 +33,7 @@ async function checkRemote(name: string, settings: RemoteSettings): Promise<Find
     // A service may take a socket at its root, and a Chromium's own port does not.
     const lacksPath = protocol.startsWith("ws") && pathname === "/" && /HTTP (?!40[13])/.test(reason);
     const next = lacksPath
-      ? `Its address names no socket, so write ${protocol.replace("ws", "http")}// in place of ${protocol}// in`
+      ? `Its address names no socket, so use the form ${protocol.replace("ws", "http")}//HOST:PORT for`
       : "Start it, or mend";
     return { status: "fail", detail: `${name}: ${reason}. ${next} profiles.${name} in config.yaml` };
   }

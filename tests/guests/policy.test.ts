@@ -88,7 +88,7 @@ describe("a guest who drives", () => {
       await refused;
     }
     const noted = expect(guest.give(click(100, 20))).rejects.toThrow('Their note: "Not today"');
-    await host.ask("card.deny", { id: (await cardOf(host, "pay")).id, note: "Not today" });
+    await answerCard(host, "pay", undefined, "Not today");
     await noted;
     expect(site.received("/paid")).toHaveLength(1);
 

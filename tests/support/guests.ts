@@ -18,9 +18,9 @@ export async function cardOf(host, kind) {
 }
 
 /** Answers the oldest card of a kind, with a scope or with a no, and gives it. */
-export async function answerCard(host, kind, scope) {
+export async function answerCard(host, kind, scope, note) {
   const card = await cardOf(host, kind);
-  await (scope ? host.ask("card.approve", { id: card.id, scope }) : host.ask("card.deny", { id: card.id }));
+  await (scope ? host.ask("card.approve", { id: card.id, scope }) : host.ask("card.deny", { id: card.id, note }));
   await until(() => host.last("cards").map(({ id }) => id)).not.toContain(card.id);
   return card;
 }
