@@ -17,6 +17,7 @@ TypeError: Cannot read properties of undefined at https://quillon.example/order/
     at eval (https://quillon.example/app.js:1:2)
 Error: typed open window and 12 High Street for ada@mail.example, card 4111 1111 1111 1111, Mühlbach, hunter2
 Error: connect ECONNREFUSED 10.1.2.3:443, fd00:1::7, private.page/order/77, Bearer eyJhbGciOiJIUzI1NiJ9.e30.c2ln ${KEY}
+Error: the profile web went away
 Error: ENOENT: no such file, open '/srv/my tax/return.pdf' on ${hostname()}
 `;
 
@@ -55,7 +56,9 @@ profiles:
     );
     user.write(".tabwarden/policy.yaml", "mode: allow-list\nallow: [quillon.example]\ndeny: [private.page]");
     user.write("project/.tabwarden/policy.yaml", "allow: [grid.corp, private.page/order/77]");
+    user.write(".tabwarden/profiles/web/Local State", "{}");
     const { stdout } = await user.doctor("--report");
+    expect(stdout).toContain("the profile ••• went away");
     expectNothingPlanted(stdout, user);
     const told = [
       `node: ${process.version}`,
