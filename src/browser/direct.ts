@@ -1,6 +1,8 @@
 import type { Connection, Protocol, Session } from "../cdp/connection.js";
 import { ignore, within } from "../core/deadline.js";
-import type { Page, PageEnd, PageHost, PageSetUp } from "../page/page.js";
+import type { PageEnd } from "../page/ending.js";
+import type { PageHost, PageSetUp } from "../page/host.js";
+import type { Page } from "../page/page.js";
 import { Browser } from "./browser.js";
 import { canScrub, scrub } from "./scrub.js";
 import { Senders } from "./senders.js";

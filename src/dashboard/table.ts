@@ -1,6 +1,7 @@
 // Every route, event and action of the dashboard, with the right that it needs. Nothing else is served, sent or done.
 import * as z from "zod";
-import type { Card, Frame, Message, Overview, Picture, Pointer, Settings, Stay, Step, TaskRecord } from "./views.js";
+import type { Stay } from "./guest-views.js";
+import type { Card, Frame, Message, Overview, Picture, Pointer, Settings, Step, TaskRecord } from "./views.js";
 
 /** Guests have rights of their own, so that nothing is open to them unless its row says so. */
 export type Right = "cards" | "watch" | "drive" | "approve" | "manage" | "visit" | "see" | "steer" | "answer";

@@ -3,9 +3,9 @@
 import { Failure } from "../core/errors.js";
 import { clip } from "../core/text.js";
 import type { PageDocument } from "./document.js";
+import { PageEnded } from "./ending.js";
 import { doubts, newFailureLines, pageFailure, takeEvidence } from "./evidence.js";
 import { changedLines, focusLines, type LookOptions, look, type Sighting, snapshotLines } from "./observe.js";
-import { PageEnded } from "./page.js";
 import { retryWhileTransient } from "./retry.js";
 import { type Start, settle } from "./settle.js";
 import { DialogOpen, dialogLine, type Visit } from "./visit.js";

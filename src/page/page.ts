@@ -1,101 +1,21 @@
 import type { Protocol, Session } from "../cdp/connection.js";
 import { Deadline, ignore, LATE, Signal, within } from "../core/deadline.js";
-import { Failure } from "../core/errors.js";
-import { clip, quote, type Span } from "../core/text.js";
-import type { BarText, OwnerInput, PromptHandling } from "../injected/protocol.js";
+import { clip, quote } from "../core/text.js";
 import { AskedValues } from "./asked.js";
 import { ConsoleLog } from "./console.js";
 import type { PageDocument } from "./document.js";
+import { type PageEnd, PageEnded } from "./ending.js";
 import { Frames } from "./frames.js";
-import type { Attempt, Ruling } from "./gate.js";
-import type { Person } from "./give-way.js";
+import type { PageHost, PageSetUp } from "./host.js";
 import { Navigation } from "./navigation.js";
 import { NetworkLog } from "./network.js";
 import { News } from "./news.js";
 import { listenToOwner, setOwnersTurn } from "./owners-turn.js";
-import type { Use } from "./permits.js";
-import type { Place } from "./placeholders.js";
 import { PageRefs } from "./refs.js";
 import { Screencast } from "./screencast.js";
 import { ENGINE_SCRIPT, hookScript, WORLD } from "./scripts.js";
-import type { SiteGuard } from "./site-guard.js";
-
 import { Traces } from "./traces.js";
 import { PageWindow } from "./window/page-window.js";
-
-/** After the first three, which any browser has, come the ways to lose a tab of the owner's browser, and a remote one. */
-export type PageEnd =
-  "closed" | "crashed" | "browser-exited" | "detached" | "dismissed" | "out-of-reach" | "disconnected" | "cut-off";
-
-/** What a page needs from whoever holds its tab. */
-export interface PageHost {
-  readonly taskId: string;
-  /** It is the owner's tab, read in passing, and nothing that they could notice may change. */
-  readonly isOnlyRead: boolean;
-  issueRef(): number;
-  /** A password field holds this, so results must not show it. */
-  notePassword(value: string, typed: boolean): void;
-  /** The agent types this into a field that the page calls so. */
-  noteTyped(text: string, label: string): void;
-  /** The owner types a password, which is masked in place of what it was a key earlier. Gives whether it is new. */
-  revisePassword(earlier: string | undefined, value: string): boolean;
-  /** Knows the secrets and passwords. Its `edition` rises with each new one. */
-  readonly redactor: { readonly edition: number; spans(text: string): Span[]; apply(line: string): string };
-  /** Replaces a typed value's placeholders, and throws if one may not go to this frame. */
-  expand(text: string, place: Place): Promise<{ expanded: string; hasSecret: boolean }>;
-  /** The answer to an HTTP sign-in prompt. */
-  credentials(place: Place): Promise<{ username: string; password: string } | undefined>;
-  readonly sites: SiteGuard;
-  /** Throws if its agent has been paused. */
-  beforeInput(): void;
-  /** Then shortcut keys and choices from a list are weighed too. */
-  readonly showsSensitiveSite: boolean;
-  /** What the owner's rules make of a click or a key press; nothing, if it only edits a field. */
-  weigh(attempt: Attempt): Ruling | undefined;
-  /** Returns once this dialog may be accepted. */
-  permitAcceptance(dialog: Protocol.Page.JavascriptDialogOpeningEvent, use: Use, deadline: Deadline): Promise<void>;
-  /** The owner has taken the tab over. */
-  readonly isOwners: boolean;
-  ownerInput(input: OwnerInput): void;
-  readonly person: Person;
-  /** What the bar in its window says, if it has one. */
-  readonly bar: BarText | null;
-  /** A person has pressed the bar's button. */
-  pauseAgent(): void;
-  /** Pending while the page is a popup that waits for room; its documents are held until then. */
-  readonly slot: Promise<void> | undefined;
-  /** What its opener is told, once it is clear that this popup has to wait. */
-  readonly heldNotice: string | undefined;
-  /** Gives a popup a tab, and returns the tab's id; `undefined` refuses it. */
-  adoptPopup(open: (host: PageHost) => Page): string | undefined;
-  /** Moves a finished download to where the agent can reach it, and returns its path. */
-  keepDownload(temporaryPath: string, suggestedName: string): Promise<string>;
-  /** How often a navigation that failed transiently is tried again. */
-  retries(): number;
-  /** A download has begun or ended. */
-  downloadChanged(download: Download): void;
-  navigated(): void;
-  ended(page: Page, how: PageEnd): void;
-}
-
-/** What a page needs in a browser that lacks our switches. */
-export interface PageSetUp {
-  hasWindow?: boolean;
-  /** Runs for each session of the page, before its target does. */
-  equip?(page: Page, session: Session): Promise<unknown>;
-  prompts?: PromptHandling;
-  /** The tab may outlive its session, with no chance to clear up. */
-  mayBeCutOff?: boolean;
-  /** For a browser on another machine, where our paths would name its files: sends their bytes to a document. */
-  carry?(document: PageDocument, paths: readonly string[]): Promise<CarriedFiles>;
-}
-
-/** Files that a document's engine holds, and that its page has yet to see. */
-export interface CarriedFiles {
-  giveTo(backendNodeId: number): Promise<void>;
-  /** Gives whether the element took them. */
-  dropOn(handle: number, items: Record<string, string>): Promise<boolean>;
-}
 
 export interface FileChooser {
   document: PageDocument;
@@ -112,36 +32,6 @@ export interface Download {
 }
 
 const NETWORK_BUFFERS = { maxTotalBufferSize: 30_000_000, maxResourceBufferSize: 10_000_000, maxPostDataSize: 1024 };
-export const OUT_OF_REACH = {
-  cause: "came to show something that the browser lets no extension control, such as a password manager's frame",
-  next: "Opening it again would end the same way: ask the owner to do this step, or to turn that extension off for the site; or use another profile.",
-};
-const END_MESSAGES: Record<PageEnd, string> = {
-  closed: "the tab closed during this call",
-  crashed: "the tab's renderer crashed during this call",
-  "browser-exited": "the browser exited during this call",
-  detached: "the tab went back to the owner during this call",
-  dismissed: "the owner dismissed the browser's debugging bar during this call, which ends all control of the tab",
-  "out-of-reach": `during this call, the tab ${OUT_OF_REACH.cause}, and it is now the owner's`,
-  disconnected: "the link to the owner's browser was lost during this call",
-  "cut-off": "the connection to the remote browser was lost during this call",
-};
-
-export function isCrash(how: PageEnd): boolean {
-  return how === "crashed" || how === "browser-exited" || how === "disconnected" || how === "cut-off";
-}
-
-export class PageEnded extends Failure {
-  constructor(readonly how: PageEnd) {
-    const isGone = how === "closed" || how === "crashed" || how === "browser-exited" || how === "cut-off";
-    const done = `What the call had begun may or may not have taken effect${isGone ? ", and unsaved input is lost" : ""}.`;
-    const [code, next] =
-      how === "out-of-reach"
-        ? (["unsupported", OUT_OF_REACH.next] as const)
-        : ([isCrash(how) ? "crash" : "not_found", "Open the page again with browser_navigate."] as const);
-    super(code, `${END_MESSAGES[how]}. ${done} ${next}`);
-  }
-}
 
 /** One tab's state, kept current from the browser's events. The code that acts on it lives beside this file. */
 export class Page {

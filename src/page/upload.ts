@@ -2,9 +2,10 @@ import { ProtocolError } from "../cdp/connection.js";
 import { Failure } from "../core/errors.js";
 import type { Action } from "./action.js";
 import { ifGone, type PageDocument } from "./document.js";
+import type { CarriedFiles } from "./host.js";
 import { formatEntry } from "./lines.js";
 import { attempt, type Target, toTarget } from "./locate.js";
-import type { CarriedFiles, FileChooser } from "./page.js";
+import type { FileChooser } from "./page.js";
 import { click } from "./pointer.js";
 import type { Visit } from "./visit.js";
 

@@ -3,7 +3,8 @@ import { Deadline } from "../core/deadline.js";
 import { Failure } from "../core/errors.js";
 import { clip, excerpt, quote } from "../core/text.js";
 import type { Arguments, Method, PageDocument, Returned } from "./document.js";
-import type { Page, PageHost } from "./page.js";
+import type { PageHost } from "./host.js";
+import type { Page } from "./page.js";
 import { needsScreening, screen } from "./screening.js";
 
 const HEARTBEAT_MS = 1000;

@@ -2,7 +2,8 @@
 // of our tabs, and on the browser only for documents.
 import type { Connection, Session } from "../../cdp/connection.js";
 import { ignore, LATE, within } from "../../core/deadline.js";
-import type { Page, PageHost } from "../../page/page.js";
+import type { PageHost } from "../../page/host.js";
+import type { Page } from "../../page/page.js";
 import type { BrowserFacts } from "../browser.js";
 import { type Attached, DirectBrowser } from "../direct.js";
 import { divertPdf } from "../pdfs.js";

@@ -5,7 +5,7 @@ import { basename } from "node:path";
 import mime from "mime/lite";
 import { Failure } from "../../core/errors.js";
 import type { PageDocument } from "../../page/document.js";
-import type { CarriedFiles } from "../../page/page.js";
+import type { CarriedFiles } from "../../page/host.js";
 
 const MAX_BYTES = 50_000_000;
 const PART_BYTES = 512 * 1024;

@@ -1,6 +1,7 @@
 import { type Deadline, ignore, LATE, within } from "../../core/deadline.js";
 import { Failure } from "../../core/errors.js";
-import { type Page, PageEnded } from "../../page/page.js";
+import { PageEnded } from "../../page/ending.js";
+import type { Page } from "../../page/page.js";
 import type { Tab } from "../tabs/tab.js";
 import type { Candidate } from "./candidates.js";
 import { answered, type Own } from "./own.js";

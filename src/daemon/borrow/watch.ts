@@ -1,5 +1,5 @@
 // What the owner does in their browser that ends a loan.
-import { OUT_OF_REACH, type PageEnd } from "../../page/page.js";
+import { OUT_OF_REACH, type PageEnd } from "../../page/ending.js";
 import type { Parts } from "../parts.js";
 import type { Tab } from "../tabs/tab.js";
 import type { Loan } from "./loan.js";

@@ -2,8 +2,9 @@
 import { Failure, type FailureClass } from "../../core/errors.js";
 import { count } from "../../core/text.js";
 import { unansweredChallenge } from "../../page/challenge.js";
+import { isCrash, type PageEnd } from "../../page/ending.js";
 import { askedUrlOf, pageFailure, wasPosted } from "../../page/evidence.js";
-import { type Download, isCrash, type Page, type PageEnd } from "../../page/page.js";
+import type { Download, Page } from "../../page/page.js";
 import type { Incident } from "../../store/incidents.js";
 import type { Call } from "../call.js";
 import type { Parts } from "../parts.js";

@@ -1,5 +1,5 @@
 // The requests that a guest with the role `approve` sees and may answer.
-import type { GuestCard } from "../../dashboard/views.js";
+import type { GuestCard } from "../../dashboard/guest-views.js";
 import type { Scope } from "../../owner/requests.js";
 import type { OpenQuestion } from "../policy/open-question.js";
 import type { Guest } from "./guest.js";

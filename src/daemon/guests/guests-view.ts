@@ -1,6 +1,6 @@
 // All that a guest's page is told besides frames. Each field is chosen here; nothing of the owner's views is passed on.
 import { clip } from "../../core/text.js";
-import type { GuestMessage, SharedTab, Stay } from "../../dashboard/views.js";
+import type { GuestMessage, SharedTab, Stay } from "../../dashboard/guest-views.js";
 import { isPrivateUrl, sanitizeUrl } from "../../policy/sanitize.js";
 import { currentTitle } from "../dashboard/titles.js";
 import type { Tab } from "../tabs/tab.js";

@@ -2,8 +2,8 @@
 import { OWN } from "../../browser/profiles.js";
 import { Failure } from "../../core/errors.js";
 import { quote } from "../../core/text.js";
+import type { PageEnd } from "../../page/ending.js";
 import { wasPosted } from "../../page/evidence.js";
-import type { PageEnd } from "../../page/page.js";
 import { isPrivateUrl } from "../../policy/sanitize.js";
 import type { LoanEnding } from "../../store/loans.js";
 import type { Guard } from "../../tabs/board.js";

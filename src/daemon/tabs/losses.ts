@@ -2,7 +2,7 @@
 import { setBounded } from "../../core/bounded.js";
 import { Failure } from "../../core/errors.js";
 import { clip } from "../../core/text.js";
-import { OUT_OF_REACH, type PageEnd } from "../../page/page.js";
+import { OUT_OF_REACH, type PageEnd } from "../../page/ending.js";
 
 export type Cause = PageEnd | "daemon-died" | "daemon-stopped" | "lapsed" | "suspended" | "unshared";
 

@@ -2,9 +2,11 @@
 
 import type { Deadline } from "../../core/deadline.js";
 import type { BarText, OwnerInput } from "../../injected/protocol.js";
+import type { PageEnd } from "../../page/ending.js";
 import type { Attempt, Ruling } from "../../page/gate.js";
 import type { Person } from "../../page/give-way.js";
-import type { Download, Page, PageEnd, PageHost } from "../../page/page.js";
+import type { PageHost } from "../../page/host.js";
+import type { Download, Page } from "../../page/page.js";
 import type { Use } from "../../page/permits.js";
 import type { Place } from "../../page/placeholders.js";
 import { moveInto } from "../../store/project-files.js";

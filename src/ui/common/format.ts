@@ -1,9 +1,5 @@
 import type { Picture, TabView } from "../../dashboard/views.js";
 
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}
-
 export function folderName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { GuestMessage, Stay } from "../../dashboard/views.js";
+import type { GuestMessage, Stay } from "../../dashboard/guest-views.js";
 import { act } from "../common/actions.js";
 import { Ago, Form, Section } from "../common/parts.js";
 

@@ -1,7 +1,7 @@
 // What a guest sees before they are let in, and after they have gone.
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Parting, Stay } from "../../dashboard/views.js";
+import type { Parting, Stay } from "../../dashboard/guest-views.js";
 import { Field, Form, Problem } from "../common/parts.js";
 import type { LinkState } from "../link.js";
 import { join } from "./stay.js";

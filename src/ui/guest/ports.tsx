@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Stay } from "../../dashboard/views.js";
+import type { Stay } from "../../dashboard/guest-views.js";
 import { act } from "../common/actions.js";
 import { Section } from "../common/parts.js";
 

@@ -1,7 +1,8 @@
 // An admitted guest's view: one shared tab live, the others beside it, and messages.
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { GuestRole, SharedTab, Stay } from "../../dashboard/views.js";
+import type { SharedTab, Stay } from "../../dashboard/guest-views.js";
+import type { GuestRole } from "../../dashboard/views.js";
 import { titleOf } from "../common/format.js";
 import { Chip, Empty, Section } from "../common/parts.js";
 import { Stage } from "../live/stage.js";

@@ -1,5 +1,5 @@
 // What the daemon has told a guest's page, and the invitation that it came with.
-import type { Stay } from "../../dashboard/views.js";
+import type { Stay } from "../../dashboard/guest-views.js";
 import { say } from "../common/actions.js";
 import { Cell } from "../common/cell.js";
 import { cards, link } from "../store.js";

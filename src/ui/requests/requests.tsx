@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { count } from "../common/format.js";
+import { count } from "../../core/text.js";
 import { Icon } from "../common/icons.js";
 import { Section } from "../common/parts.js";
 import { useShortcuts } from "../common/shortcuts.js";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { count } from "../../core/text.js";
 import type { ProfileView } from "../../dashboard/views.js";
-import { count } from "../common/format.js";
 import { Modal } from "../common/modal.js";
 import { Chip, Field, Form } from "../common/parts.js";
 import { go } from "../route.js";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { count } from "../../core/text.js";
 import { say, toast } from "../common/actions.js";
-import { count } from "../common/format.js";
 import { IconButton } from "../common/icons.js";
 import { cards, messages } from "../store.js";
 

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { count } from "../../core/text.js";
 import type { Step, TaskRecord } from "../../dashboard/views.js";
 import { useAnswer } from "../common/actions.js";
-import { clock, count, dateAndTime, folderName, shortUrl } from "../common/format.js";
+import { clock, dateAndTime, folderName, shortUrl } from "../common/format.js";
 import { useSeen } from "../common/hooks.js";
 import { Empty, Problem } from "../common/parts.js";
 import { Still } from "../common/still.js";

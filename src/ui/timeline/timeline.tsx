@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { count } from "../../core/text.js";
 import type { TaskRecord } from "../../dashboard/views.js";
 import { useAnswer } from "../common/actions.js";
-import { count, folderName } from "../common/format.js";
+import { folderName } from "../common/format.js";
 import { useTicks } from "../common/hooks.js";
 import { Ago, Avatar, Empty, Problem } from "../common/parts.js";
 import { hrefOf } from "../route.js";
