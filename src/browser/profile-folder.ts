@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import writeFileAtomic from "write-file-atomic";
 import { Failure } from "../core/errors.js";
-import { readJsonObject } from "../store/json-file.js";
+import { readJsonObject } from "../core/json-file.js";
 
 /** A browser whose daemon has died exits by itself, saving its cookies. It gets this long. */
 const EXIT_PATIENCE_MS = 6000;

@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { EXTENSION_ID, HOST_NAME } from "../core/extension.js";
-import { readJsonObject } from "../store/json-file.js";
+import { readJsonObject } from "../core/json-file.js";
 import { replaceFile } from "./files.js";
 import type { Place } from "./places.js";
 
