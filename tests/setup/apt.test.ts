@@ -14,6 +14,8 @@ async function askApt({ uid, sudo = "exit 1", hasApt = true }) {
   symlinkSync("/usr/bin/env", join(bin, "env"));
   script("sudo", sudo);
   script("true", "exit 0");
+  // Passes over the script that would write this machine's policy-rc.d, and runs its arguments.
+  script("sh", 'shift 3; exec "$@"');
   if (hasApt) script("apt-get", `[ "$1" = --version ] || echo "$@" >> "${log}"`);
   const program = `
     Object.defineProperty(process, "platform", { value: "linux" });
