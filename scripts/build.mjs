@@ -68,6 +68,22 @@ const rolesOnly = {
   },
 };
 
+/**
+ * The MCP library checks only an elicitation's empty form against a JSON schema. Its default checker for that is a
+ * third of the server's code, which every agent's process would load; this is its small one.
+ * @type {import("esbuild").Plugin}
+ */
+const smallSchemaChecker = {
+  name: "small-schema-checker",
+  setup(plugin) {
+    plugin.onLoad({ filter: /modelcontextprotocol.server.dist.shimsNode\.mjs$/ }, () => ({
+      resolveDir: root,
+      contents: `export { default as process } from "node:process";
+        export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from "@modelcontextprotocol/server/validators/cf-worker";`,
+    }));
+  },
+};
+
 /** @type {import("esbuild").Plugin} */
 const lazyParts = {
   name: "lazy-parts",
@@ -123,7 +139,7 @@ const forNode = {
   },
   // Native modules: the first is installed beside the bundles where the platform has it, and `ws` does without the rest.
   external: ["@napi-rs/keyring", "bufferutil", "utf-8-validate"],
-  plugins: [lazyParts],
+  plugins: [lazyParts, smallSchemaChecker],
 };
 
 const processes = {

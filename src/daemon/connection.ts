@@ -8,7 +8,6 @@ import { findProject } from "../store/project.js";
 import { ProjectFiles } from "../store/project-files.js";
 import { isRelayToken } from "../store/relay-token.js";
 import { MAX_MESSAGE_BYTES, type Methods, PROTOCOL, type Request, type Response } from "../wire/messages.js";
-import { runCommand } from "./commands/table.js";
 import type { Daemon } from "./daemon.js";
 import { Prompts } from "./owner/prompts.js";
 import { localName } from "./remote/names.js";
@@ -76,7 +75,7 @@ export class ClientConnection {
       case "launch":
         return this.daemon.launch(this.daemon.parts.profileChoice.of(params), params.ownerKey);
       case "command":
-        return runCommand(this.daemon.parts, params);
+        return (await import("./commands/table.js")).runCommand(this.daemon.parts, params);
       case "footage":
         return this.daemon.parts.recordings.next(params.recording);
       case "status":
