@@ -33,6 +33,8 @@ export default defineConfig({
     hookTimeout: 60_000,
     // Each file runs a browser of its own, and often waits on it, so two cores carry three.
     maxWorkers: 3,
+    // No test mocks a module, and a new worker for each file would load the MCP client and Playwright again.
+    isolate: false,
     // A line a test, and no redrawing, where the output is a log.
     reporters: process.env.CI ? ["verbose"] : ["default"],
     expect: { poll: { timeout: 15_000 } },
