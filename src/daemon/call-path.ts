@@ -1,5 +1,5 @@
 // The one path of every call, from every door: parse → lease → decide → ask the owner → act, observe → redact → audit.
-import { Deadline } from "../core/deadline.js";
+import { Deadline, within } from "../core/deadline.js";
 import type { Visit } from "../page/visit.js";
 import { toolNamed } from "../tools/catalog.js";
 import type { StepResult, Tool, ToolReport } from "../tools/define.js";
@@ -18,6 +18,8 @@ import { reloadCrashed } from "./tabs/recovery.js";
 import { endTurns } from "./tabs/turns.js";
 import type { Caller } from "./tasks.js";
 import { toolContext } from "./tool-context.js";
+
+const HAND_BACK_MS = 2000;
 
 /** Takes a tool's report while the call still has its tab's turn. */
 type Finish<T> = (report: ToolReport) => T | Promise<T>;
@@ -52,10 +54,10 @@ export class CallPath {
   }
 
   /** One step of a call that has several. It is leased, decided and audited as any call is. */
-  async step(parent: Call, within: Deadline, tool: Tool | Tool["name"], input: object): Promise<StepResult> {
-    within.throwIfAborted();
+  async step(parent: Call, outer: Deadline, tool: Tool | Tool["name"], input: object): Promise<StepResult> {
+    outer.throwIfAborted();
     const call = parseStep(parent, typeof tool === "string" ? toolNamed(tool) : tool, input);
-    const deadline = new Deadline(within);
+    const deadline = new Deadline(outer);
     try {
       const report = await this.#unlessPaused(call, deadline, (given) => given);
       auditCall(this.parts, call, "ok");
@@ -108,7 +110,10 @@ export class CallPath {
       return this.#audited(call, result);
     } catch (error) {
       this.parts.troubles.refused(call, error);
-      return await this.#failed(call, error);
+      const result = await this.#failed(call, error);
+      // Or the agent's next call would find its tab still taken over.
+      if (call.handedBack) await within(call.handedBack, HAND_BACK_MS);
+      return result;
     } finally {
       endTurns(call);
       unlink?.();

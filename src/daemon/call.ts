@@ -42,6 +42,8 @@ export interface Call extends Envelope {
   readonly intent: Intent & { need: Need };
   /** Its tool has started, so it may have taken effect. */
   begun?: boolean;
+  /** Resolves once the tab that it handed to the owner is back, or is left with them. */
+  handedBack?: Promise<unknown>;
   /** How it stands, for a command that prints JSON. Already redacted. */
   data?: () => unknown;
   /** The request for a tab, from before a restart, that it takes up. */

@@ -159,6 +159,16 @@ test("a sign-in popup opens over the limit, on record, though agents are paused 
   await agent.open(SIGN_IN_FORM);
 });
 
+test("a request that the agent withdraws has given the tab back by the time that it is told so", async () => {
+  // A busy page makes the way back slow.
+  await agent.open(
+    `<h1>Busy</h1><script>setInterval(() => { for (const end = Date.now() + 60; Date.now() < end; ); })</script>`,
+  );
+  const id = requestOf(await agent.call("ask_owner", { reason: "Choose" }));
+  await agent.call("wait_for", { id, cancel: true });
+  expect(await agent.call("navigate", { url: site.page("<h1>Mine again</h1>") })).toContain("Mine again");
+});
+
 test("an unattended home never waits", async () => {
   world.configure(`${CONFIG}unattended: true\n`);
   expect(await agent.fails("denied", "ask_owner", { reason: "Please sign in" })).toContain("unattended");

@@ -58,7 +58,9 @@ export class AskOwner {
 
     const scene = sceneOf(tab);
     const { commits } = page.navigation;
-    const how = await this.#handOver(new Takeover(tab, page), scene, wish, hasWindow);
+    const handing = this.#handOver(new Takeover(tab, page), scene, wish, hasWindow);
+    call.handedBack = handing.catch(ignore);
+    const how = await handing;
     parts.pause.check(call.task, call);
     parts.troubles.repeats.ownerActed();
     const back = new Visit(page, this.deadline);
