@@ -170,6 +170,7 @@ test("a request that the agent withdraws has given the tab back by the time that
 });
 
 test("an unattended home never waits", async () => {
+  await agent.open(SIGN_IN_FORM);
   world.configure(`${CONFIG}unattended: true\n`);
   expect(await agent.fails("denied", "ask_owner", { reason: "Please sign in" })).toContain("unattended");
   expect(await agent.call("snapshot")).toContain("Password");
