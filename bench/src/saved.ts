@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { parseJson } from "../../src/core/json.js";
 import { FORMAT, type Results } from "./benchmark.js";
 
 export function saveResults(file: string, results: Results): void {
@@ -6,12 +7,7 @@ export function saveResults(file: string, results: Results): void {
 }
 
 export function readResults(file: string): Results {
-  const text = readFileSync(file, "utf8");
-  try {
-    const results = JSON.parse(text) as Results;
-    if (results.version === FORMAT && Array.isArray(results.lines)) return results;
-  } catch {
-    // Reported as any other wrong file is.
-  }
+  const results = parseJson(readFileSync(file, "utf8")) as Results | null | undefined;
+  if (results?.version === FORMAT && Array.isArray(results.lines)) return results;
   throw new Error(`${file} does not hold results in format ${FORMAT}. Make one with --save.`);
 }

@@ -1,15 +1,12 @@
 import { checkoutPage, STAGES } from "../site/checkout.js";
 import { expectEqual, expectShown } from "./checks.js";
-import { type Measure, type Row, stopwatch, WHOLE_JOB } from "./row.js";
+import { jobPlan, type Measure, type Row, stopwatch, WHOLE_JOB } from "./row.js";
 
 const SUBMITTED = STAGES.map(({ fields }) => fields.map(({ name, value }) => [name, value]));
 
 function checkoutRow(id: string, measure: Measure, scripted: boolean): Row {
   return {
-    id,
-    measures: [measure],
-    warmUps: scripted ? 0 : 1,
-    runs: 3,
+    ...jobPlan(id, measure, scripted),
     async trial({ driver, mcp }, site) {
       const visit = site.visit((_code, { forms, receipt }) => checkoutPage(forms.length, receipt));
       const spent = stopwatch(mcp);

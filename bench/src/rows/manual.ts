@@ -1,14 +1,11 @@
 import { MANUAL_BYTES, manualPage, PHRASE } from "../site/manual.js";
 import { catalogPage } from "../site/pages.js";
 import { expectEqual, expectShown } from "./checks.js";
-import { type Measure, type Row, stopwatch, WHOLE_JOB } from "./row.js";
+import { jobPlan, type Measure, type Row, stopwatch, WHOLE_JOB } from "./row.js";
 
 function manualRow(id: string, measure: Measure, scripted: boolean): Row {
   return {
-    id,
-    measures: [measure],
-    warmUps: scripted ? 0 : 1,
-    runs: 3,
+    ...jobPlan(id, measure, scripted),
     async trial({ driver, mcp }, site) {
       const visit = site.visit(manualPage);
       const spent = stopwatch(mcp);

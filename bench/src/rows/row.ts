@@ -45,3 +45,8 @@ export function stopwatch(mcp: Connection): () => Sample {
   const start = performance.now();
   return () => ({ ms: performance.now() - start, calls: mcp.calls - calls, bytes: mcp.bytes - bytes });
 }
+
+/** How a whole job is timed. Its scripted twin runs after it, and so needs no warm-up. */
+export function jobPlan(id: string, measure: Measure, scripted: boolean): Omit<Row, "trial"> {
+  return { id, measures: [measure], warmUps: scripted ? 0 : 1, runs: 3 };
+}

@@ -2,14 +2,11 @@ import { fieldsOf, SUBMITTED } from "../../../tests/libraries/application.js";
 import { applicationPage } from "../site/application.js";
 import { expectEqual } from "./checks.js";
 import { untilShown } from "./form.js";
-import { type Measure, type Row, stopwatch, WHOLE_JOB } from "./row.js";
+import { jobPlan, type Measure, type Row, stopwatch, WHOLE_JOB } from "./row.js";
 
 function formRow(id: string, measure: Measure, scripted: boolean): Row {
   return {
-    id,
-    measures: [measure],
-    warmUps: scripted ? 0 : 1,
-    runs: 3,
+    ...jobPlan(id, measure, scripted),
     async trial({ driver, mcp }, site) {
       const visit = site.visit(applicationPage);
       const spent = stopwatch(mcp);
